@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.22)
+project(heddle VERSION 0.1.0 LANGUAGES CXX)
+
+option(HEDDLE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HEDDLE_TESTS "Build the tests" ON)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+add_subdirectory(ptx)
+add_subdirectory(model)
+add_subdirectory(runtime)
+add_subdirectory(cli)
+
+if(HEDDLE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,12 @@
+heddle_layer(model USES heddle_ptx)
+heddle_sources(heddle_model inspect memory sm system)
+target_link_libraries(heddle_model PRIVATE PkgConfig::systemc PkgConfig::highway tomlplusplus::tomlplusplus)
+
+# Policies register themselves and nothing refers to them, so a linker would drop them from an
+# archive. Their objects go straight onto the link line of whatever uses the model.
+add_library(heddle_policies OBJECT)
+heddle_sources(heddle_policies sm/policies memory/policies)
+target_include_directories(heddle_policies PRIVATE $<TARGET_PROPERTY:heddle_model,INCLUDE_DIRECTORIES>)
+target_link_libraries(heddle_policies PRIVATE heddle_ptx PkgConfig::systemc)
+target_link_libraries(heddle_model INTERFACE $<TARGET_OBJECTS:heddle_policies>)
+add_dependencies(heddle_model heddle_policies)

@@ -1,0 +1,84 @@
+// The events that the model counts.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace heddle::model {
+
+enum class Counter : uint8_t {
+  // Counted for each instruction, and so for each source line.
+  kLoadInstructions,
+  kLoadTransactions,
+  kStoreInstructions,
+  kStoreTransactions,
+  kAtomicInstructions,
+  kAtomicTransactions,
+  kScratchpadAccesses,
+  kScratchpadConflicts,
+  kConstantAccesses,
+  kDivergentBranches,
+  kL1Hits,
+  kL1Merges,
+  kL1Misses,
+  kL2LoadMisses,
+  kConstantMisses,
+  // Counted for each launch only.
+  kBlocks,
+  kWarps,
+  kInstructionMisses,
+  kStoreMerges,
+  kRequestFlits,
+  kReplyFlits,
+  kL2Accesses,
+  kL2Sectors,
+  kL2Misses,
+  kDramReadBytes,
+  kDramWriteBytes,
+  kDramActivates,
+  kDramRowHits,
+};
+
+struct CounterInfo {
+  std::string_view key;
+  std::string_view meaning;
+};
+
+/// Indexed by Counter.
+inline constexpr auto kCounters = std::to_array<CounterInfo>({
+    {"load.instructions", "Warp instructions that load from global or local memory."},
+    {"load.transactions", "Cache lines that those loads touch, after coalescing."},
+    {"store.instructions", "Warp instructions that store to global or local memory."},
+    {"store.transactions", "Cache lines that those stores touch, after coalescing."},
+    {"atomic.instructions", "Warp instructions that are atomics on global memory."},
+    {"atomic.transactions", "Cache lines that those atomics touch, after coalescing."},
+    {"scratchpad.accesses", "Warp instructions that access shared memory."},
+    {"scratchpad.bank_conflicts", "Passes through the banks beyond those that the accesses' width needs."},
+    {"constant_cache.accesses", "Distinct addresses that warp instructions read from constant memory."},
+    {"branch.divergent", "Branches at which a warp's active lanes went both ways."},
+    {"l1.hits", "Load transactions that hit in the L1."},
+    {"l1.merges", "Load transactions that joined an outstanding miss."},
+    {"l1.misses", "Load transactions that went to the L2, volatile ones included."},
+    {"l2.load_misses", "Those of l1.misses that waited for DRAM."},
+    {"constant_cache.misses", "Constant accesses that did not hit."},
+    {"dispatch.blocks", "Thread blocks started."},
+    {"dispatch.warps", "Warps started."},
+    {"instruction_cache.misses", "Lines of code fetched from the L2."},
+    {"store_buffer.merges", "Store transactions that joined a buffered line."},
+    {"interconnect.request_flits", "Flits from the SMs to the L2."},
+    {"interconnect.reply_flits", "Flits from the L2 to the SMs."},
+    {"l2.accesses", "Requests of all kinds that the L2 served."},
+    {"l2.sectors", "Sectors that those requests covered."},
+    {"l2.misses", "Requests that waited for DRAM."},
+    {"dram.read_bytes", "Bytes of read bursts."},
+    {"dram.write_bytes", "Bytes of write bursts."},
+    {"dram.activates", "Rows opened."},
+    {"dram.row_hits", "Requests served from a row that an earlier request had opened."},
+});
+inline constexpr size_t kCounterCount = kCounters.size();
+inline constexpr size_t kLineCounterCount = static_cast<size_t>(Counter::kBlocks);
+static_assert(kCounterCount == static_cast<size_t>(Counter::kDramRowHits) + 1);
+
+}  // namespace heddle::model

@@ -1,0 +1,43 @@
+// Small integer and bit-mask helpers.
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+namespace heddle::model {
+
+template <std::unsigned_integral T>
+constexpr T divide_up(T value, std::type_identity_t<T> divisor) {
+  return value / divisor + (value % divisor != 0 ? 1 : 0);
+}
+
+template <std::unsigned_integral T>
+constexpr T round_up(T value, std::type_identity_t<T> unit) {
+  return divide_up(value, unit) * unit;
+}
+
+/// A mask of the `count` lowest bits; `count` may be the type's whole width.
+template <typename Mask>
+constexpr Mask low_bits(unsigned count) {
+  return count >= 8 * sizeof(Mask) ? ~Mask{0} : (Mask{1} << count) - 1;
+}
+
+/// The positions of a mask's set bits, lowest first: `for (unsigned lane : SetBits(mask))`.
+template <std::unsigned_integral Mask>
+class SetBits {
+ public:
+  explicit constexpr SetBits(Mask mask) : mask_(mask) {}
+
+  constexpr SetBits begin() const { return *this; }
+  constexpr SetBits end() const { return SetBits(0); }
+  constexpr unsigned operator*() const { return static_cast<unsigned>(std::countr_zero(mask_)); }
+  constexpr void operator++() { mask_ &= mask_ - 1; }
+  constexpr bool operator==(const SetBits&) const = default;
+
+ private:
+  Mask mask_;
+};
+
+}  // namespace heddle::model

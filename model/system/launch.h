@@ -1,0 +1,47 @@
+// What goes into the model to run a kernel, and what comes back.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/inspect/profile.h"
+#include "ptx/code/program.h"
+
+namespace heddle::model {
+
+struct Launch {
+  std::shared_ptr<const ptx::Program> program;  ///< the model keeps it, and its place in memory, for good
+  std::string display_name;                     ///< for diagnoses
+  ptx::LaunchShape shape;                       ///< at least one block must fit on an SM
+  std::vector<std::byte> arguments;             ///< Program::parameter_bytes of them
+  bool functional = false;                      ///< compute results, but no time
+  /// The launch ends as kLimit after this many cycles; a functional one after this many warp
+  /// instructions for each scheduler of the machine, which no timed run could exceed.
+  uint64_t max_cycles = UINT64_MAX;
+};
+
+enum class Outcome : uint8_t {
+  kCompleted,
+  kIllegalAddress,
+  kMisalignedAddress,
+  kTrap,  ///< `trap`, an unsupported instruction or call, or an illegal operand
+  kDeadlock,
+  kLimit,
+};
+
+struct LaunchResult {
+  Outcome outcome = Outcome::kCompleted;
+  std::string diagnosis;  ///< unless completed: whole lines that name the kernel and the place
+  LaunchProfile profile;  ///< up to where the launch stopped
+};
+
+struct LaunchProgress {
+  uint64_t blocks_finished = 0;
+  uint64_t cycles = 0;
+  uint64_t warp_instructions = 0;
+};
+
+}  // namespace heddle::model

@@ -1,0 +1,69 @@
+// What a runtime needs from a PTX module: its variables, and its kernels as decoded code.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ptx/code/program.h"
+
+namespace heddle::ptx {
+
+struct Module;
+
+/// A module-level variable in global or constant memory, for which the runtime finds a place.
+struct DeviceVariable {
+  /// Eight bytes of the initial value that are another variable's address plus an addend.
+  struct Relocation {
+    uint64_t offset = 0;
+    std::string symbol;
+    int64_t addend = 0;
+  };
+
+  std::string name;
+  Space space = Space::kGlobal;
+  uint64_t bytes = 0;
+  uint32_t alignment = 1;
+  std::vector<std::byte> initial;  ///< may be shorter than the variable; the rest is zero
+  std::vector<Relocation> relocations;
+};
+
+/// The machine, as far as compilation depends on it.
+struct Target {
+  uint32_t warp_width = kMaxLanes;
+  uint32_t sm_count = 1;
+  uint32_t warps_per_sm = 48;
+  uint32_t registers_per_sm = 32768;
+  uint32_t max_registers = 63;  ///< for each thread; lowered by the caller until the launch's block fits
+};
+
+struct CompileOptions {
+  Target target;
+  LaunchShape shape;  ///< for passes; lowering does not depend on it
+  std::function<uint64_t(const std::string& variable)> address_of;
+};
+
+class KernelLibrary {
+ public:
+  /// Throws std::runtime_error, whose message starts with "origin:line:", if the text is not PTX.
+  KernelLibrary(std::string_view text, std::string_view origin);
+  KernelLibrary(KernelLibrary&&) noexcept;
+  KernelLibrary& operator=(KernelLibrary&&) noexcept;
+  ~KernelLibrary();
+
+  std::vector<std::string> kernel_names() const;
+  std::vector<DeviceVariable> variables() const;
+
+  /// Runs passes, lowering and register allocation. Whatever is unsupported becomes a trap, so it
+  /// matters only if it is reached. Throws std::runtime_error for an unknown kernel or one past a limit.
+  Program compile(std::string_view kernel, const CompileOptions& options) const;
+
+ private:
+  std::unique_ptr<Module> module_;
+};
+
+}  // namespace heddle::ptx

@@ -1,0 +1,1 @@
+# The device layer, the run records and the CUDA runtime.
