@@ -1,1 +1,3 @@
-# The device layer, the run records and the CUDA runtime.
+heddle_layer(runtime USES heddle_model)
+heddle_sources(heddle_runtime device record)
+target_link_libraries(heddle_runtime PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash Threads::Threads)

@@ -1,0 +1,31 @@
+// Builds CUDA sources into a program that runs on the model, with clang and no NVIDIA toolkit.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/system/config.h"
+
+namespace heddle::cli {
+
+struct CudaSources {
+  std::vector<std::string> files;                ///< CUDA, C and C++: see is_source_file
+  std::vector<std::string> include_directories;  ///< as for -I
+  std::vector<std::string> definitions;          ///< as for -D: "NAME" or "NAME=VALUE"
+};
+
+struct CudaProgram {
+  /// In the cache. It finds this heddle's runtime library by itself, and its line information holds
+  /// absolute paths.
+  std::string executable;
+  std::string compiler;  ///< name and version: "clang 19.1.7"
+};
+
+/// Whether the name ends in .cu, .c, .cc, .cpp or .cxx.
+bool is_source_file(const std::string& path);
+
+/// Starts no process if the cache holds the program. Throws std::runtime_error if a tool is missing, or
+/// if a source is wrong, after the compiler's own diagnostics have gone to standard error.
+CudaProgram compile_cuda(const CudaSources& sources, const model::CompilerConfig& config);
+
+}  // namespace heddle::cli
