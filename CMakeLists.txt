@@ -7,11 +7,13 @@ option(HEDDLE_TESTS "Build the tests" ON)
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
+include(cmake/Resources.cmake)
 
 add_subdirectory(ptx)
 add_subdirectory(model)
 add_subdirectory(runtime)
 add_subdirectory(cli)
+heddle_share(workloads workloads)
 
 if(HEDDLE_TESTS)
   enable_testing()

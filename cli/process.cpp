@@ -1,0 +1,130 @@
+#include "cli/process.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <sstream>
+
+#include "runtime/record/descriptor.h"
+
+namespace heddle::cli {
+namespace {
+
+using record::Descriptor;
+using record::throw_errno;
+
+struct Pipe {
+  Descriptor from, to;
+};
+
+Pipe make_pipe() {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) throw_errno("cannot make a pipe");
+  return {.from = Descriptor(ends[0]), .to = Descriptor(ends[1])};
+}
+
+/// Closes our writing end, and reads until the child has closed its own.
+std::string drain(Pipe pipe) {
+  pipe.to = Descriptor();
+  std::string bytes;
+  while (pipe.from.read_more(bytes) > 0) {
+  }
+  return bytes;
+}
+
+/// Runs in the forked child, and returns only if the program could not take its place.
+void become(const Command& command, Process::Streams streams, pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) return;  // it died before the request above
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  dup2(streams.input, STDIN_FILENO);
+  dup2(streams.output, STDOUT_FILENO);
+  dup2(streams.error, STDERR_FILENO);
+  for (const auto& [name, value] : command.environment) setenv(name.c_str(), value.c_str(), 1);
+
+  std::vector<char*> arguments;
+  arguments.reserve(command.arguments.size() + 1);
+  for (const std::string& argument : command.arguments)
+    arguments.push_back(const_cast<char*>(argument.c_str()));
+  arguments.push_back(nullptr);
+  execvp(arguments[0], arguments.data());
+}
+
+double seconds(timeval time) { return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) / 1e6; }
+
+}  // namespace
+
+Process::Process(const Command& command, Streams streams) {
+  const std::string failure = "cannot run " + command.arguments.at(0);
+  Pipe errors = make_pipe();  // a successful exec closes it unwritten
+  const pid_t parent = getpid();
+  pid_ = fork();
+  if (pid_ < 0) throw_errno(failure);
+  if (pid_ == 0) {
+    become(command, streams, parent);
+    _exit(errors.to.write_all(std::to_string(errno)) ? 126 : 127);
+  }
+  if (const std::string error = drain(std::move(errors)); !error.empty()) {
+    wait();
+    errno = std::stoi(error);
+    throw_errno(failure);
+  }
+}
+
+Process::~Process() {
+  if (exit_) return;
+  send(SIGKILL);
+  waitpid(pid_, nullptr, 0);
+}
+
+void Process::send(int signal) const {
+  if (!exit_) kill(pid_, signal);
+}
+
+Exit Process::wait() { return *reap(0); }
+
+std::optional<Exit> Process::poll() { return reap(WNOHANG); }
+
+std::optional<Exit> Process::reap(int options) {
+  if (exit_) return exit_;
+  int status = 0;
+  rusage usage{};
+  const auto reaped = TEMP_FAILURE_RETRY(wait4(pid_, &status, options, &usage));
+  if (reaped < 0) throw_errno("cannot wait for a child process");
+  if (reaped == 0) return std::nullopt;
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  exit_ = Exit{.code = signal != 0 ? 128 + signal : WEXITSTATUS(status),
+               .signal = signal,
+               .cpu_seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime),
+               .peak_rss_bytes = static_cast<uint64_t>(usage.ru_maxrss) * 1024};
+  return exit_;
+}
+
+Captured run_captured(const Command& command) {
+  const Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  Pipe pipe = make_pipe();
+  Process tool(command, {.input = nothing.number(), .output = pipe.to.number(), .error = pipe.to.number()});
+  std::string output = drain(std::move(pipe));
+  return {.exit = tool.wait(), .output = std::move(output)};
+}
+
+std::optional<std::string> find_program(const std::string& name) {
+  const char* const path = std::getenv("PATH");
+  std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    std::string file = (folder.empty() ? "." : folder) + "/" + name;
+    struct stat status{};
+    if (stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode) && access(file.c_str(), X_OK) == 0)
+      return file;
+  }
+  return std::nullopt;
+}
+
+}  // namespace heddle::cli

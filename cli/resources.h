@@ -1,0 +1,21 @@
+// Where the files that come with heddle are. The build tree and an installation have the same layout,
+// so all are found relative to the running executable.
+#pragma once
+
+#include <string>
+
+namespace heddle::cli {
+
+/// PREFIX/share/heddle/configs/machines
+std::string machine_directory();
+
+/// PREFIX/share/heddle/workloads
+std::string workload_directory();
+
+/// PREFIX/share/heddle/include: the CUDA headers.
+std::string include_directory();
+
+/// PREFIX/lib/heddle: the runtime libraries, apart from any that NVIDIA installed.
+std::string library_directory();
+
+}  // namespace heddle::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/system/config.h"
+
+namespace heddle::record {
+
+/// What the command asks of the runtime inside the user's program.
+struct Settings {
+  model::Config config;  ///< has passed validation
+  bool functional = false;
+  uint64_t max_cycles = UINT64_MAX;  ///< for all the launches of a process together
+};
+
+}  // namespace heddle::record
