@@ -10,3 +10,7 @@ pkg_check_modules(systemc REQUIRED IMPORTED_TARGET systemc)
 
 # SystemC refuses to link unless its headers see the language standard that built the library.
 set_property(TARGET PkgConfig::systemc APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS SC_CPLUSPLUS=201703L)
+
+# Vector code is built for AVX-512, for AVX2 and portably; each further target costs compile time.
+set_property(TARGET PkgConfig::highway APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS
+             "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")

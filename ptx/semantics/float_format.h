@@ -1,0 +1,57 @@
+// Binary floating-point formats of any size, and rounding to them in integer arithmetic.
+#pragma once
+
+#include <cstdint>
+
+#include "ptx/semantics/modifiers.h"
+#include "ptx/semantics/types.h"
+
+namespace heddle::ptx::semantics {
+
+struct FloatFormat {
+  int exponent_bits;
+  int fraction_bits;
+
+  /// The value of a bit pattern, which a double holds exactly.
+  double decode(uint64_t bits) const;
+
+  /// The bit pattern of a value. A NaN becomes the canonical one.
+  uint64_t encode(double value, Rounding rounding) const;
+
+  /// The bit pattern of ±significand * 2^exponent.
+  uint64_t encode(bool negative, uint64_t significand, int exponent, Rounding rounding) const;
+
+ private:
+  int bias() const { return (1 << (exponent_bits - 1)) - 1; }
+  int least_exponent() const { return 1 - bias() - fraction_bits; }  ///< that of the smallest subnormal
+  uint64_t sign_bit() const { return uint64_t{1} << (exponent_bits + fraction_bits); }
+  uint64_t hidden_bit() const { return uint64_t{1} << fraction_bits; }
+  uint64_t infinity() const { return sign_bit() - hidden_bit(); }
+};
+
+template <typename T>
+inline constexpr FloatFormat kFormat{};
+template <>
+inline constexpr FloatFormat kFormat<Half>{5, 10};
+template <>
+inline constexpr FloatFormat kFormat<BFloat16>{8, 7};
+template <>
+inline constexpr FloatFormat kFormat<float>{8, 23};
+template <>
+inline constexpr FloatFormat kFormat<double>{11, 52};
+
+template <typename T>
+double widened(T value) {
+  if constexpr (std::floating_point<T>) {
+    return value;
+  } else {
+    return kFormat<T>.decode(value.bits);
+  }
+}
+
+template <typename T>
+T narrowed(double value, Rounding rounding = Rounding::kNearestEven) {
+  return from_bits<T>(kFormat<T>.encode(value, rounding));
+}
+
+}  // namespace heddle::ptx::semantics
