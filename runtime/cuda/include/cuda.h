@@ -1,0 +1,8 @@
+// Many programs include this header of the driver API and then use only the runtime API. heddle serves no
+// call of the driver API.
+#pragma once
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#define CUDA_VERSION 12000

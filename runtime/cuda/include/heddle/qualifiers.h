@@ -1,0 +1,40 @@
+// CUDA's keywords, as clang's attributes. In C and C++ sources they mean nothing.
+#pragma once
+
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define CUDARTAPI
+#define CUDART_CB
+
+#ifdef __CUDA__
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __managed__ \
+  __attribute__((device, unavailable("heddle has no __managed__ variables; use cudaMallocManaged")))
+
+// Marks a function of these headers. Without debug information of its own, its instructions count on the
+// line of the user's call.
+#define HEDDLE_INLINE __inline__ __attribute__((always_inline, nodebug))
+#else
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __launch_bounds__(...)
+
+#define HEDDLE_INLINE __inline__
+#endif
+
+#define HEDDLE_DEVICE static HEDDLE_INLINE __device__
+#define HEDDLE_HOST_DEVICE static HEDDLE_INLINE __host__ __device__
+
+#ifdef __cplusplus
+#define HEDDLE_DEFAULT(value) = value
+#else
+#define HEDDLE_DEFAULT(value)
+#endif
