@@ -13,6 +13,7 @@ add_subdirectory(ptx)
 add_subdirectory(model)
 add_subdirectory(runtime)
 add_subdirectory(cli)
+heddle_share(configs configs)
 heddle_share(workloads workloads)
 
 if(HEDDLE_TESTS)

@@ -1,0 +1,78 @@
+#include "model/system/config_key.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+#include "model/system/wording.h"
+
+namespace heddle::model {
+namespace {
+
+bool assign(const NumberField& field, std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.ends_with(".0")) text.remove_suffix(2);  // as a script that computes in floating point prints it
+  uint32_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end()) return false;
+  if (number < field.range.least || number > field.range.most) return false;
+  if (field.range.powers_of_two && !std::has_single_bit(number)) return false;
+  *field.value = number;
+  return true;
+}
+
+bool assign(const FlagField& field, std::string_view text) {
+  const std::string word = lower_case(trim(text));
+  if (word != "true" && word != "false") return false;
+  *field.value = word == "true";
+  return true;
+}
+
+bool assign(const ChoiceField& field, std::string_view text) {
+  const auto choice = std::ranges::find(field.choices, lower_case(trim(text)), lower_case);
+  if (choice == field.choices.end()) return false;
+  *field.value = *choice;
+  return true;
+}
+
+bool assign(const TextField& field, std::string_view text) {
+  if (!field.accepts(text)) return false;
+  *field.value = text;
+  return true;
+}
+
+std::string describe(const NumberField& field) {
+  return fmt::format("{}{} to {}", field.range.powers_of_two ? "a power of two from " : "", field.range.least,
+                     field.range.most);
+}
+std::string describe(const FlagField&) { return "true or false"; }
+std::string describe(const ChoiceField& field) { return one_of(field.choices); }
+std::string describe(const TextField& field) { return std::string(field.allowed); }
+
+}  // namespace
+
+std::string_view ConfigKey::section() const { return std::string_view(name).substr(0, name.rfind('.')); }
+
+std::string_view ConfigKey::leaf() const { return std::string_view(name).substr(name.rfind('.') + 1); }
+
+std::string ConfigKey::text() const {
+  return std::visit([](const auto& typed) { return fmt::format("{}", *typed.value); }, field);
+}
+
+bool ConfigKey::set(std::string_view text) const {
+  return std::visit([&](const auto& typed) { return assign(typed, text); }, field);
+}
+
+std::string ConfigKey::allowed() const {
+  return std::visit([](const auto& typed) { return describe(typed); }, field);
+}
+
+std::string_view ConfigKey::unit() const {
+  const auto* const number = std::get_if<NumberField>(&field);
+  return number != nullptr ? number->unit : "";
+}
+
+}  // namespace heddle::model
