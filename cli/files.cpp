@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <cstdio>
 #include <stdexcept>
@@ -36,10 +37,11 @@ std::string read_file(const std::string& path, uint64_t max_bytes) {
   return text;
 }
 
-AtomicFile::AtomicFile(std::string path)
-    : path_(std::move(path)),
-      draft_path_(draft_beside(path_)),
-      draft_(open(draft_path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666)) {
+AtomicFile::AtomicFile(std::string path) : path_(std::move(path)), draft_path_(draft_beside(path_)) {
+  if (struct stat status{}; lstat(path_.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    throw std::runtime_error(fmt::format("cannot write {}: it is not a regular file", path_));
+  }
+  draft_ = Descriptor(open(draft_path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666));
   if (!draft_) throw_errno("cannot write " + path_);
 }
 

@@ -11,6 +11,7 @@ struct Settings {
   model::Config config;  ///< has passed validation
   bool functional = false;
   uint64_t max_cycles = UINT64_MAX;  ///< for all the launches of a process together
+  bool wants_progress = false;
 };
 
 }  // namespace heddle::record

@@ -1,0 +1,180 @@
+#include "runtime/record/codec.h"
+
+#include <concepts>
+#include <stdexcept>
+#include <tuple>
+#include <type_traits>
+
+#include "model/system/arithmetic.h"
+
+namespace heddle::record {
+namespace {
+
+template <typename T, typename Plain>
+concept Is = std::same_as<std::remove_const_t<T>, Plain>;
+
+template <typename T>
+concept Number = std::integral<T> || std::is_enum_v<T>;
+
+// Each structure's members, listed once for both directions.
+auto members(Is<ptx::Dim3> auto& x) { return std::tie(x.x, x.y, x.z); }
+auto members(Is<ptx::LaunchShape> auto& x) { return std::tie(x.grid, x.block, x.dynamic_shared_bytes); }
+auto members(Is<ptx::SourceLine> auto& x) { return std::tie(x.file, x.line); }
+auto members(Is<ptx::PassReport> auto& x) { return std::tie(x.name, x.applied, x.reason); }
+auto members(Is<model::LaunchProgress> auto& x) {
+  return std::tie(x.blocks_finished, x.cycles, x.warp_instructions);
+}
+auto members(Is<model::InstructionProfile> auto& x) {
+  return std::tie(x.warp_instructions, x.thread_instructions, x.stalls, x.counters);
+}
+auto members(Is<model::Metrics> auto& x) {
+  return std::tie(x.cycles, x.sm_cycles, x.warp_instructions, x.thread_instructions, x.stalls, x.warp_stalls,
+                  x.counters);
+}
+auto members(Is<SettingsRecord> auto& x) {
+  return std::tie(x.config, x.functional, x.max_cycles, x.wants_progress);
+}
+auto members(Is<JoinRecord> auto&) { return std::tie(); }
+auto members(Is<KernelRecord> auto& x) {
+  return std::tie(x.name, x.registers, x.shared_bytes, x.local_bytes, x.spill_bytes, x.passes, x.files);
+}
+auto members(Is<LaunchRecord> auto& x) {
+  return std::tie(x.kernel, x.stream, x.functional, x.shape, x.blocks_per_sm, x.warps_per_sm, x.limiter,
+                  x.peak_warps_per_sm, x.start_cycle, x.metrics, x.lines);
+}
+auto members(Is<ProgressRecord> auto& x) { return std::tie(x.kernel, x.blocks, x.progress); }
+auto members(Is<CheckpointRecord> auto& x) { return std::tie(x.elapsed_cycles, x.output_digest); }
+auto members(Is<FailureRecord> auto& x) { return std::tie(x.status, x.diagnosis); }
+auto members(Is<Entry> auto& x) { return std::tie(x.process, x.record); }
+template <typename Pair>
+auto members(Pair& x) -> decltype(std::tie(x.first, x.second)) {
+  return std::tie(x.first, x.second);
+}
+
+template <typename T>
+concept Structure = requires(T& value) { members(value); };
+
+// Numbers go seven bits a byte, lowest first.
+constexpr unsigned kDigitBits = 7;
+constexpr uint8_t kMore = 1 << kDigitBits;
+
+class Encoder {
+ public:
+  void put(Number auto value) {
+    auto rest = static_cast<uint64_t>(value);
+    for (; rest >= kMore; rest >>= kDigitBits) bytes_ += static_cast<char>(rest | kMore);
+    bytes_ += static_cast<char>(rest);
+  }
+  void put(const std::string& text) {
+    put(text.size());
+    bytes_ += text;
+  }
+  template <typename T>
+  void put(const std::vector<T>& items) {
+    put(items.size());
+    for (const T& item : items) put(item);
+  }
+  /// Most counts are zero, so a mask says which follow.
+  template <typename Key, size_t Size>
+  void put(const model::Tally<Key, Size>& tally) {
+    static_assert(Size <= 64);
+    uint64_t present = 0;
+    for (size_t i = 0; i < Size; ++i) present |= uint64_t{tally.values[i] != 0} << i;
+    put(present);
+    for (const unsigned i : model::SetBits(present)) put(tally.values[i]);
+  }
+  void put(const Record& record) {
+    put(record.index());
+    std::visit([this](const auto& typed) { this->put(typed); }, record);
+  }
+  void put(const Structure auto& value) {
+    std::apply([&](const auto&... member) { (put(member), ...); }, members(value));
+  }
+
+  std::string take() { return std::move(bytes_); }
+
+ private:
+  std::string bytes_;
+};
+
+class Decoder {
+ public:
+  explicit Decoder(std::string_view bytes) : rest_(bytes) {}
+
+  template <Number T>
+  void get(T& value) {
+    value = static_cast<T>(number());
+  }
+  void get(std::string& text) {
+    text = rest_.substr(0, count());
+    rest_.remove_prefix(text.size());
+  }
+  template <typename T>
+  void get(std::vector<T>& items) {
+    items.resize(count());
+    for (T& item : items) get(item);
+  }
+  template <typename Key, size_t Size>
+  void get(model::Tally<Key, Size>& tally) {
+    for (const unsigned i : model::SetBits(number())) {
+      require(i < Size);
+      get(tally.values[i]);
+    }
+  }
+  void get(Record& record) { get_alternative(record, number()); }
+  void get(Structure auto& value) {
+    std::apply([&](auto&... member) { (get(member), ...); }, members(value));
+  }
+
+  void finish() const { require(rest_.empty()); }
+
+ private:
+  static void require(bool condition) {
+    if (!condition) throw std::runtime_error("the run's records are damaged");
+  }
+
+  uint64_t number() {
+    uint64_t value = 0;
+    for (unsigned shift = 0;; shift += kDigitBits) {
+      require(!rest_.empty() && shift < 64);
+      const auto byte = static_cast<uint8_t>(rest_.front());
+      rest_.remove_prefix(1);
+      value |= static_cast<uint64_t>(byte % kMore) << shift;
+      if (byte < kMore) return value;
+    }
+  }
+
+  /// Of things that take at least a byte each.
+  size_t count() {
+    const uint64_t value = number();
+    require(value <= rest_.size());
+    return value;
+  }
+
+  template <size_t Index = 0>
+  void get_alternative(Record& record, uint64_t index) {
+    if (index == Index) return get(record.emplace<Index>());
+    if constexpr (Index + 1 < std::variant_size_v<Record>) return get_alternative<Index + 1>(record, index);
+    require(false);
+  }
+
+  std::string_view rest_;
+};
+
+}  // namespace
+
+std::string encode(const Entry& entry) {
+  Encoder encoder;
+  encoder.put(entry);
+  return encoder.take();
+}
+
+Entry decode(std::string_view bytes) {
+  Decoder decoder(bytes);
+  Entry entry;
+  decoder.get(entry);
+  decoder.finish();
+  return entry;
+}
+
+}  // namespace heddle::record

@@ -1,0 +1,48 @@
+#include "tests/support/heddle.h"
+
+#include <fcntl.h>
+
+#include "runtime/record/descriptor.h"
+
+namespace heddle::test {
+
+std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
+  return stream << "exit code " << outcome.exit_code << "\nstdout:\n"
+                << outcome.out << "\nstderr:\n"
+                << outcome.err;
+}
+
+Heddle::Heddle()
+    : executable(HEDDLE_BINARY_DIR "/bin/heddle"),
+      environment{{"XDG_CACHE_HOME", HEDDLE_BINARY_DIR "/tests/cache"}} {}
+
+Outcome Heddle::call(const Arguments& arguments) const { return finish(*start(arguments)); }
+
+Outcome Heddle::run(Arguments arguments) const {
+  arguments.insert(arguments.begin(), "run");
+  return call(arguments);
+}
+
+std::unique_ptr<cli::Process> Heddle::start(const Arguments& arguments) const {
+  const auto stream = [&](const char* name, const std::string& text) {
+    return record::Descriptor(open(streams_.write(name, text).c_str(), O_RDWR | O_CLOEXEC));
+  };
+  const record::Descriptor in = stream("in", input), out = stream("out", ""), err = stream("err", "");
+  // A test runner may have been started with signals ignored.
+  cli::Command command{.arguments = {"env", "--default-signal", "-C", root(), executable},
+                       .environment = environment};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  return std::make_unique<cli::Process>(command,
+                                        cli::Process::Streams{in.number(), out.number(), err.number()});
+}
+
+Outcome Heddle::finish(cli::Process& process) const {
+  const int exit_code = process.wait().code;
+  const std::string result = "heddle-out/result.json";
+  return {.exit_code = exit_code,
+          .out = streams_.read("out"),
+          .err = streams_.read("err"),
+          .result = exists(result) ? nlohmann::json::parse(read(result)) : nlohmann::json()};
+}
+
+}  // namespace heddle::test
