@@ -1,0 +1,1 @@
+heddle_test(semantics_tests heddle_ptx)
