@@ -3,13 +3,13 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <csignal>
 #include <cstdlib>
-#include <sstream>
 
+#include "cli/files.h"
+#include "model/system/wording.h"
 #include "runtime/record/descriptor.h"
 
 namespace heddle::cli {
@@ -115,14 +115,16 @@ Captured run_captured(const Command& command) {
   return {.exit = tool.wait(), .output = std::move(output)};
 }
 
+std::string_view environment_variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
 std::optional<std::string> find_program(const std::string& name) {
-  const char* const path = std::getenv("PATH");
-  std::istringstream folders(path != nullptr ? path : "/bin:/usr/bin");
-  for (std::string folder; std::getline(folders, folder, ':');) {
+  const std::string_view path = environment_variable("PATH");
+  for (const std::string& folder : model::split(path.empty() ? "/bin:/usr/bin" : path, ':')) {
     std::string file = (folder.empty() ? "." : folder) + "/" + name;
-    struct stat status{};
-    if (stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode) && access(file.c_str(), X_OK) == 0)
-      return file;
+    if (is_regular_file(file) && access(file.c_str(), X_OK) == 0) return file;
   }
   return std::nullopt;
 }

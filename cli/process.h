@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace heddle::cli {
@@ -56,6 +57,9 @@ struct Captured {
 
 /// Runs a tool to its end, with no input. Throws std::runtime_error if it cannot be started.
 Captured run_captured(const Command& command);
+
+/// Empty if it is not set.
+std::string_view environment_variable(const char* name);
 
 /// The first executable file of that name on PATH.
 std::optional<std::string> find_program(const std::string& name);

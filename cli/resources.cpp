@@ -2,10 +2,14 @@
 
 #include <filesystem>
 
+#include "model/system/config_loader.h"
+
 namespace heddle::cli {
 namespace {
 
-std::string under_prefix(const char* relative) {
+constexpr const char* kWorkloads = "share/heddle/workloads/";
+
+std::string under_prefix(const std::string& relative) {
   static const auto prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
   return prefix / relative;
 }
@@ -13,8 +17,11 @@ std::string under_prefix(const char* relative) {
 }  // namespace
 
 std::string machine_directory() { return under_prefix("share/heddle/configs/machines"); }
-std::string workload_directory() { return under_prefix("share/heddle/workloads"); }
 std::string include_directory() { return under_prefix("share/heddle/include"); }
 std::string library_directory() { return under_prefix("lib/heddle"); }
+
+std::vector<std::string> machine_names() { return model::file_stems(machine_directory(), ".toml"); }
+std::vector<std::string> workload_names() { return model::file_stems(under_prefix(kWorkloads), ".cu"); }
+std::string workload_source(const std::string& name) { return under_prefix(kWorkloads + name + ".cu"); }
 
 }  // namespace heddle::cli

@@ -3,14 +3,17 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace heddle::cli {
 
 /// PREFIX/share/heddle/configs/machines
 std::string machine_directory();
+std::vector<std::string> machine_names();
 
-/// PREFIX/share/heddle/workloads
-std::string workload_directory();
+/// The programs in PREFIX/share/heddle/workloads, sorted.
+std::vector<std::string> workload_names();
+std::string workload_source(const std::string& name);
 
 /// PREFIX/share/heddle/include: the CUDA headers.
 std::string include_directory();

@@ -7,6 +7,8 @@
 #include <variant>
 #include <vector>
 
+#include "model/system/wording.h"
+
 namespace heddle::model {
 
 struct Range {
@@ -46,6 +48,8 @@ struct ConfigKey {
   /// The name before and after its last dot.
   std::string_view section() const;
   std::string_view leaf() const;
+  /// The parts between the dots.
+  std::vector<std::string> path() const { return split(name, '.'); }
 
   /// The value, as `set` takes it.
   std::string text() const;

@@ -109,7 +109,7 @@ class Loader {
   };
 
   fs::path locate(const std::string& machine, const fs::path& folder, const std::string& place) const {
-    const std::vector<std::string> names = machine_names(machine_directory_);
+    const std::vector<std::string> names = file_stems(machine_directory_, ".toml");
     if (const std::string name = lower_case(machine); std::ranges::count(names, name) > 0) {
       return machine_directory_ / (name + ".toml");
     }
@@ -186,10 +186,10 @@ Config load_config(const ConfigRequest& request, const std::string& machine_dire
   return loader.finish();
 }
 
-std::vector<std::string> machine_names(const std::string& machine_directory) {
+std::vector<std::string> file_stems(const std::string& folder, const std::string& extension) {
   std::vector<std::string> names;
-  for (const fs::path& file : fs::directory_iterator(machine_directory)) {
-    if (file.extension() == ".toml") names.push_back(file.stem());
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    if (file.extension() == extension) names.push_back(file.stem());
   }
   std::ranges::sort(names);
   return names;

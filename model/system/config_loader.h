@@ -20,7 +20,7 @@ struct ConfigRequest {
 /// Throws std::runtime_error, whose message starts with the place: "file:line: " or "-s KEY=VALUE: ".
 Config load_config(const ConfigRequest& request, const std::string& machine_directory);
 
-/// The names of the bundled machines, sorted.
-std::vector<std::string> machine_names(const std::string& machine_directory);
+/// The names that a folder of bundled files offers: those with the extension, without it, sorted.
+std::vector<std::string> file_stems(const std::string& folder, const std::string& extension);
 
 }  // namespace heddle::model

@@ -1,6 +1,7 @@
 #include "model/system/config_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -53,22 +54,15 @@ std::vector<Rule> rules() {
   };
 }
 
-struct Side {
-  uint64_t value = 1;
-  std::string text;
-};
+std::string spell(const Rule::Product& product) { return fmt::format("{}", fmt::join(product, " * ")); }
 
-/// Also notes the keys among the factors.
-Side evaluate(const Rule::Product& product, const ConfigSchema& schema, std::vector<std::string>& keys) {
-  Side side;
+uint64_t evaluate(const Rule::Product& product, const ConfigSchema& schema) {
+  uint64_t value = 1;
   for (const std::string& factor : product) {
     const ConfigKey* const key = schema.find(factor);
-    if (key != nullptr) keys.push_back(factor);
-    side.value *= std::stoull(key != nullptr ? key->text() : factor);
-    side.text += (side.text.empty() ? "" : " * ") + factor;
+    value *= std::stoull(key != nullptr ? key->text() : factor);
   }
-  side.text += fmt::format(" ({})", side.value);
-  return side;
+  return value;
 }
 
 std::optional<BrokenRule> check_host(const std::string& vector_target) {
@@ -85,16 +79,24 @@ std::optional<BrokenRule> check_host(const std::string& vector_target) {
 std::optional<BrokenRule> find_broken_rule(const Config& config) {
   const ConfigSchema schema(config);
   for (const Rule& rule : rules()) {
-    std::vector<std::string> keys;
-    const Side left = evaluate(rule.left, schema, keys);
-    const Side right = evaluate(rule.right, schema, keys);
-    if (!rule.relation.holds(left.value, right.value)) {
-      return BrokenRule{
-          .message = fmt::format("{} must be {} {}", left.text, rule.relation.words, right.text),
-          .keys = std::move(keys)};
-    }
+    const uint64_t left = evaluate(rule.left, schema), right = evaluate(rule.right, schema);
+    if (rule.relation.holds(left, right)) continue;
+    BrokenRule broken{.message = fmt::format("{} ({}) must be {} {} ({})", spell(rule.left), left,
+                                             rule.relation.words, spell(rule.right), right),
+                      .keys = rule.left};
+    broken.keys.insert(broken.keys.end(), rule.right.begin(), rule.right.end());
+    return broken;
   }
   return check_host(config.simulator.vector_target);
+}
+
+std::vector<std::string> describe_rules() {
+  std::vector<std::string> sentences;
+  for (const Rule& rule : rules()) {
+    sentences.push_back(
+        fmt::format("`{}` is {} `{}`.", spell(rule.left), rule.relation.words, spell(rule.right)));
+  }
+  return sentences;
 }
 
 }  // namespace heddle::model

@@ -17,4 +17,7 @@ struct BrokenRule {
 /// Each value must lie within its key's own range.
 std::optional<BrokenRule> find_broken_rule(const Config& config);
 
+/// The rules in words, for the reference page.
+std::vector<std::string> describe_rules();
+
 }  // namespace heddle::model

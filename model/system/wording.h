@@ -4,11 +4,14 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace heddle::model {
 
 std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
+/// A separator at the very end adds no empty part.
+std::vector<std::string> split(std::string_view text, char separator);
 
 /// "a", "a or b", "a, b or c".
 std::string one_of(std::span<const std::string> words);

@@ -68,6 +68,10 @@ KernelId Recorder::add_kernel(std::string_view name, const ptx::Program& program
 }
 
 void Recorder::add_launch(const LaunchInfo& launch, const model::LaunchProfile& profile) {
+  // A run of short launches reports no other progress.
+  report_progress(launch, {.blocks_finished = launch.shape.grid.count(),
+                           .cycles = profile.metrics.cycles,
+                           .warp_instructions = profile.metrics.warp_instructions});
   const auto kernel = static_cast<uint32_t>(launch.kernel);
   implementation_->append(
       LaunchRecord{.kernel = kernel,
@@ -81,7 +85,6 @@ void Recorder::add_launch(const LaunchInfo& launch, const model::LaunchProfile& 
                    .start_cycle = profile.start_cycle,
                    .metrics = profile.metrics,
                    .lines = fold_into_lines(profile.instructions, implementation_->places.at(kernel))});
-  report_progress(launch, {.blocks_finished = launch.shape.grid.count()});  // short launches report no other
 }
 
 void Recorder::report_progress(const LaunchInfo& launch, const model::LaunchProgress& progress) {

@@ -1,0 +1,133 @@
+// The only file that sees CLI11, which is slow to compile.
+#include "cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <csignal>
+#include <string_view>
+
+#include "cli/commands/commands.h"
+#include "cli/report/text.h"
+#include "cli/terminal.h"
+#include "model/system/wording.h"
+
+namespace heddle::cli {
+namespace {
+
+void add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
+                    const char* placeholder, const char* help) {
+  command.add_option(name, values, help)->allow_extra_args(false)->type_name(placeholder);
+}
+
+void add_config_options(CLI::App& command, model::ConfigRequest& request) {
+  command
+      .add_option("-c", request.machine,
+                  "A bundled machine or a TOML file (default: " + request.machine + ")")
+      ->type_name("MACHINE");
+  add_repeatable(command, "-s", request.overrides, "KEY=VALUE", "Override a config key");
+}
+
+/// CLI11 would take "010" as octal, and a number past the range as the largest.
+uint64_t parse_cycles(std::string_view text) {
+  uint64_t cycles = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), cycles);
+  if (error != std::errc{} || end != text.end() || cycles == 0) {
+    throw std::runtime_error("--max-cycles must be a whole number from 1 up, not '" + std::string(text) +
+                             "'");
+  }
+  return cycles;
+}
+
+CLI::App* add_run(CLI::App& app, RunOptions& options) {
+  CLI::App& command = *app.add_subcommand("run", "Simulate a program, and say why it stalls");
+  command.add_option("TARGET", options.target.files, "Source files, an executable, or a bundled workload")
+      ->required()
+      ->type_name("");
+  add_config_options(command, options.config);
+  command.add_option("-o", options.output, "Where result.json goes (default: " + options.output + ")")
+      ->type_name("DIR");
+  add_repeatable(command, "-I", options.target.include_directories, "DIR", "Look for headers there");
+  add_repeatable(command, "-D", options.target.definitions, "NAME[=VALUE]", "Define a macro");
+  command.add_flag("--functional", options.functional, "Compute results and counts, but no time");
+  command
+      .add_option_function<std::string>(
+          "--max-cycles", [&](const std::string& text) { options.max_cycles = parse_cycles(text); },
+          "Stop when the kernels have run this long")
+      ->type_name("N");
+  command.footer("What follows -- goes to the program: heddle run bfs.cu -- graph.txt");
+  return &command;
+}
+
+CLI::App* add_report(CLI::App& app, ReportOptions& options) {
+  CLI::App& command = *app.add_subcommand("report", "Show a stored result, or several side by side");
+  command.add_option("RESULT", options.results, "A result.json, or its folder")->required()->type_name("");
+  command.add_option("-o", options.output, "Write the text to a file")->type_name("FILE");
+  return &command;
+}
+
+CLI::App* add_config(CLI::App& app, ConfigOptions& options) {
+  CLI::App& command = *app.add_subcommand("config", "Print the resolved config as commented TOML");
+  add_config_options(command, options.config);
+  command.add_flag("--reference", options.reference, "Print every key, stall label and counter as Markdown")
+      ->excludes("-c", "-s");
+  return &command;
+}
+
+/// CLI11 would say only that a subcommand is required.
+void check_subcommand(CLI::App& app, const std::string& word) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands(nullptr)) names.push_back(command->get_name());
+  if (word.starts_with('-') || std::ranges::count(names, word) > 0) return;
+  throw std::runtime_error("unknown command '" + word + "'; use " + model::one_of(names));
+}
+
+int dispatch(const std::vector<const char*>& words) {
+  RunOptions run;
+  ReportOptions report;
+  ConfigOptions config;
+  CLI::App app("Runs CUDA programs on a cycle-level model of a GPU, and says why they stall.", "heddle");
+  app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
+  app.require_subcommand(1);
+  const CLI::App* const is_run = add_run(app, run);
+  const CLI::App* const is_report = add_report(app, report);
+  const CLI::App* const is_config = add_config(app, config);
+  const CLI::App* const is_list = app.add_subcommand("list", "List the bundled machines and workloads");
+  if (words.size() < 2) {
+    print_aside(app.help());
+    return kExitWrongCall;
+  }
+  check_subcommand(app, words[1]);
+
+  const auto ours_end =
+      words[1] == is_run->get_name() ? std::ranges::find(words, std::string_view("--")) : words.end();
+  if (ours_end != words.end()) run.arguments.assign(ours_end + 1, words.end());
+  try {
+    app.parse(static_cast<int>(ours_end - words.begin()), words.data());
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    const std::string command = words[1][0] == '-' ? "" : words[1] + std::string(" ");
+    throw std::runtime_error(error.what() + ("; see 'heddle " + command + "--help'"));
+  }
+
+  if (is_run->parsed()) return run_command(run);
+  if (is_report->parsed()) report_command(report);
+  if (is_config->parsed()) config_command(config);
+  if (is_list->parsed()) list_command();
+  return 0;
+}
+
+}  // namespace
+
+int execute(const std::vector<const char*>& words) {
+  std::signal(SIGCHLD, SIG_DFL);  // if our parent ignored it, we could not wait for children
+  try {
+    return dispatch(words);
+  } catch (const std::exception& error) {
+    print_aside("heddle: " + join_lines(harmless_lines(error.what())));
+    return kExitWrongCall;
+  }
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,44 @@
+// The subcommands. Each throws std::runtime_error for a wrong call or a wrong file.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cli/cuda_compiler.h"
+#include "model/system/config_loader.h"
+
+namespace heddle::cli {
+
+inline constexpr int kExitWrongCall = 2;
+inline constexpr int kExitDeviceFailure = 3;
+
+struct RunOptions {
+  model::ConfigRequest config;
+  CudaSources target;  ///< its files may also be one executable, or one workload's name
+  std::vector<std::string> arguments;
+  std::string output = "heddle-out";
+  bool functional = false;
+  uint64_t max_cycles = UINT64_MAX;
+};
+
+/// Returns the exit status.
+int run_command(const RunOptions& options);
+
+struct ReportOptions {
+  std::vector<std::string> results;
+  std::string output;  ///< empty for standard output
+};
+
+void report_command(const ReportOptions& options);
+
+struct ConfigOptions {
+  model::ConfigRequest config;
+  bool reference = false;
+};
+
+void config_command(const ConfigOptions& options);
+
+void list_command();
+
+}  // namespace heddle::cli

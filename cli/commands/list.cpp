@@ -1,0 +1,32 @@
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "cli/commands/commands.h"
+#include "cli/resources.h"
+#include "cli/terminal.h"
+#include "model/system/wording.h"
+
+namespace heddle::cli {
+namespace {
+
+/// A bundled file describes itself in a comment on its first line.
+std::string entry(const std::string& name, const std::string& path) {
+  std::ifstream file(path);
+  std::string comment_mark, description;
+  std::getline(file >> comment_mark, description);
+  return fmt::format("  {:<11} {}\n", name, model::trim(description));
+}
+
+}  // namespace
+
+void list_command() {
+  std::string text = "Machines (heddle run -c NAME ...)\n";
+  for (const std::string& name : machine_names())
+    text += entry(name, fmt::format("{}/{}.toml", machine_directory(), name));
+  text += "\nWorkloads (heddle run NAME [-- ARGUMENT])\n";
+  for (const std::string& name : workload_names()) text += entry(name, workload_source(name));
+  print(text);
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,161 @@
+#include "cli/report/comparison.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <functional>
+
+#include "cli/report/figures.h"
+#include "cli/report/stall_rows.h"
+#include "cli/report/table.h"
+#include "cli/report/text.h"
+#include "model/system/config_schema.h"
+
+namespace heddle::cli {
+namespace {
+
+constexpr size_t kCellColumns = 24;
+constexpr size_t kTitleColumns = 36;
+constexpr size_t kMaxKernelRows = 10;
+constexpr double kVisibleShare = 0.0005;
+constexpr const char* kAbsent = "-";
+
+/// A result.json goes by the name of its folder.
+std::string label(std::string path) {
+  const std::string ending = std::string("/") + kResultFile;
+  if (path.ends_with(ending)) path.resize(path.size() - ending.size());
+  return shorten_front(path, kCellColumns);
+}
+
+/// Of all the kernel's variants.
+uint64_t kernel_cycles(const Result& result, const std::string& name) {
+  uint64_t cycles = 0;
+  for (const KernelResult& kernel : result.kernels) cycles += kernel.name == name ? kernel.metrics.cycles : 0;
+  return cycles;
+}
+
+class Comparison {
+ public:
+  explicit Comparison(std::span<const StoredResult> results)
+      : results_(results), first_(results.front().result), table_('<' + std::string(results.size(), '>')) {
+    Table::Row heading{""};
+    for (const StoredResult& stored : results_) heading.emplace_back(label(stored.path));
+    table_.add_heading(std::move(heading));
+  }
+
+  void add_setup() {
+    add_row("program", [](const Result& result) { return shorten(short_command(result), kCellColumns); });
+    add_row("status", [](const Result& result) {
+      const std::string status(record::kStatusNames[static_cast<size_t>(result.status)]);
+      return result.exit_code == 0 ? status : fmt::format("{}, exit {}", status, result.exit_code);
+    });
+    add_row("output", [&](const Result& result) {
+      return &result == &first_ ? "" : result.output_digest == first_.output_digest ? "same" : "differs";
+    });
+    add_differing_keys();
+  }
+
+  void add_totals() {
+    add_section("Totals");
+    add_timed_row("cycles", [](const Result& result) { return grouped(result.total.cycles); });
+    add_timed_row("speed-up", [&](const Result& result) {
+      // The cycles of a run that stopped early say nothing about its speed.
+      if (!is_timed(first_) || first_.status != record::Status::kOk || result.status != record::Status::kOk) {
+        return std::string(kAbsent);
+      }
+      return fmt::format("{:.2f}x", ratio(ratio(first_.total.cycles, first_.config.gpu.clock_mhz),
+                                          ratio(result.total.cycles, result.config.gpu.clock_mhz)));
+    });
+    add_row("warp instructions",
+            [](const Result& result) { return grouped(result.total.warp_instructions); });
+    add_timed_row("IPC", [](const Result& result) { return fmt::format("{:.2f}", ipc(result.total)); });
+    add_row("warp efficiency",
+            [](const Result& result) { return percent(warp_efficiency(result.total, result.config)); });
+    add_timed_row("DRAM GB/s",
+                  [](const Result& result) { return fmt::format("{:.0f}", dram_bandwidth(result)); });
+  }
+
+  void add_stalls(const char* title, model::Stalls model::Metrics::* view) {
+    add_section(title);
+    for (const StallRow& row : stall_rows()) {
+      const auto share = [&](const Result& result) { return row.share(result.total.*view); };
+      if (std::ranges::none_of(
+              results_, [&](const StoredResult& stored) { return share(stored.result) >= kVisibleShare; }))
+        continue;
+      add_timed_row(row.title(), [&](const Result& result) { return percent(share(result), 1); });
+    }
+  }
+
+  void add_kernels() {
+    std::vector<std::string> names;
+    for (const StoredResult& stored : results_) {
+      for (const KernelResult* const kernel : kernels_by_cost(stored.result)) {
+        if (names.size() < kMaxKernelRows && std::ranges::count(names, kernel->name) == 0)
+          names.push_back(kernel->name);
+      }
+    }
+    add_section("Cycles of the longest kernels");
+    for (const std::string& name : names) {
+      add_row(shorten(kernel_label(name), kTitleColumns), [&](const Result& result) {
+        const uint64_t cycles = kernel_cycles(result, name);
+        return cycles > 0 ? grouped(cycles) : kAbsent;
+      });
+    }
+  }
+
+  std::string text(const Style& style) const { return join_lines(table_.lines(style)); }
+
+ private:
+  using Figure = std::function<std::string(const Result&)>;
+
+  void add_section(const char* title) {
+    table_.add({});
+    table_.add_heading({title});
+  }
+
+  void add_row(const std::string& title, const Figure& figure) {
+    Table::Row row{title};
+    for (const StoredResult& stored : results_) row.emplace_back(figure(stored.result));
+    table_.add(std::move(row));
+  }
+
+  void add_timed_row(const std::string& title, const Figure& figure) {
+    add_row(title, [&](const Result& result) { return is_timed(result) ? figure(result) : kAbsent; });
+  }
+
+  void add_differing_keys() {
+    std::deque<model::ConfigSchema> schemas;
+    for (const StoredResult& stored : results_) schemas.emplace_back(stored.result.config);
+    for (const model::ConfigKey& key : schemas.front().keys()) {
+      Table::Row row{key.name};
+      bool differs = false;
+      for (const model::ConfigSchema& schema : schemas) {
+        const std::string value = schema.find(key.name)->text();
+        differs |= value != key.text();
+        row.emplace_back(shorten(value, kCellColumns));
+      }
+      if (differs) table_.add(std::move(row));
+    }
+  }
+
+  std::span<const StoredResult> results_;
+  const Result& first_;
+  Table table_;
+};
+
+}  // namespace
+
+std::string compare(std::span<const StoredResult> results, const Style& style) {
+  Comparison comparison(results);
+  comparison.add_setup();
+  comparison.add_totals();
+  if (std::ranges::any_of(results, is_timed, &StoredResult::result)) {
+    comparison.add_stalls("Stalls, of SM cycles (GSI)", &model::Metrics::stalls);
+    comparison.add_stalls("Stalls, of warp cycles", &model::Metrics::warp_stalls);
+    comparison.add_kernels();
+  }
+  return comparison.text(style);
+}
+
+}  // namespace heddle::cli

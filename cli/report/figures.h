@@ -1,0 +1,40 @@
+// What reports work out from a result.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "cli/result/result.h"
+
+namespace heddle::cli {
+
+/// False for a functional run.
+inline bool is_timed(const Result& result) { return result.total.cycles > 0; }
+
+/// Warp instructions a cycle, of the whole GPU.
+inline double ipc(const model::Metrics& metrics) { return ratio(metrics.warp_instructions, metrics.cycles); }
+inline double peak_ipc(const model::Config& config) {
+  return 1.0 * config.gpu.sm_count * config.sm.partitions;
+}
+
+/// In gigabytes a second, while kernels run.
+double dram_bandwidth(const Result& result);
+double peak_dram_bandwidth(const model::Config& config);
+
+/// What a kernel or a line is ranked by: cycles and stalled cycles, or in a functional run instructions.
+uint64_t cost(const KernelResult& kernel, const Result& result);
+uint64_t cost(const LineResult& line, const Result& result);
+
+std::vector<const KernelResult*> kernels_by_cost(const Result& result);
+
+/// A line that is part of several kernels counts once. Lines that cost nothing are left out.
+std::vector<LineResult> lines_by_cost(const Result& result);
+
+/// "bfs.cu:34"
+std::string short_place(const LineResult& line);
+
+/// "bfs.cu -- 4096"
+std::string short_command(const Result& result);
+
+}  // namespace heddle::cli

@@ -1,0 +1,215 @@
+#include "cli/report/summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "cli/report/explanation.h"
+#include "cli/report/figures.h"
+#include "cli/report/stall_rows.h"
+#include "cli/report/table.h"
+#include "cli/report/text.h"
+
+namespace heddle::cli {
+namespace {
+
+using record::Status;
+
+constexpr size_t kMaxDiagnosisLines = 22;
+constexpr size_t kMaxKernelRows = 4;
+constexpr size_t kMaxStallRows = 11;
+constexpr size_t kMaxSourceLines = 5;
+constexpr size_t kBarColumns = 28;
+constexpr double kVisibleShare = 0.005;
+
+Lines paint_all(Lines lines, Ink ink, const Style& style) {
+  for (std::string& line : lines) line = style.paint(ink, line);
+  return lines;
+}
+
+Lines diagnosis(const Result& result, const Style& style) {
+  const std::string_view status = record::kStatusNames[static_cast<size_t>(result.status)];
+  Lines lines;
+  for (const std::string& line : harmless_lines(fmt::format("{}: {}", status, result.diagnosis))) {
+    const size_t indent = std::min(line.find_first_not_of(' '), line.size());
+    append(lines, wrap(line.substr(indent), kScreenColumns, line.substr(0, indent)));
+  }
+  if (lines.size() > kMaxDiagnosisLines) {
+    lines.resize(kMaxDiagnosisLines - 1);
+    lines.emplace_back("(The result's \"diagnosis\" has the rest.)");
+  }
+  lines[0] = style.paint(Ink::kRed, lines[0]);
+  return lines;
+}
+
+std::string duration(uint64_t cycles, const model::Config& config) {
+  const double microseconds = ratio(cycles, config.gpu.clock_mhz);
+  return microseconds < 1000 ? fmt::format("{:.1f} us", microseconds)
+                             : fmt::format("{:.2f} ms", microseconds / 1000);
+}
+
+Lines overview(const Result& result) {
+  const model::Metrics& total = result.total;
+  const std::string instructions = counted(total.warp_instructions, "warp instruction");
+  const std::string efficiency = "warp efficiency " + percent(warp_efficiency(total, result.config));
+  const std::string size = is_timed(result) ? fmt::format("{} ({})", counted(total.cycles, "cycle"),
+                                                          duration(total.cycles, result.config))
+                                            : instructions;
+  Lines lines =
+      wrap(fmt::format("{} on {}: {} in {}{}", short_command(result), result.config.gpu.name, size,
+                       counted(result.launch_count, "launch"), is_timed(result) ? "" : ", " + efficiency),
+           kScreenColumns);
+  if (!is_timed(result)) return lines;
+  append(lines, wrap(fmt::format("{}, IPC {:.2f} of {:.0f}, {}, DRAM {:.0f} of {:.0f} GB/s", instructions,
+                                 ipc(total), peak_ipc(result.config), efficiency, dram_bandwidth(result),
+                                 peak_dram_bandwidth(result.config)),
+                     kScreenColumns));
+  return lines;
+}
+
+std::string occupancy(const KernelResult& kernel, const model::Config& config) {
+  static const std::map<std::string, std::string> limits{{"warps", "warp slots"},
+                                                         {"blocks", "block slots"},
+                                                         {"shared_memory", "shared memory"},
+                                                         {"grid", "grid size"}};
+  const auto limit = limits.find(kernel.occupancy.limiter);
+  return fmt::format("{}/{} warps ({})", kernel.occupancy.warps_per_sm, config.sm.max_warps,
+                     limit != limits.end() ? limit->second : shorten(kernel.occupancy.limiter, 13));
+}
+
+Table kernel_table(const Result& result, std::span<const KernelResult* const> kernels, size_t name_columns) {
+  const bool timed = is_timed(result);
+  Table table("<>>>>><");
+  table.add_heading({"Kernel", "Launches", timed ? "Cycles" : "Instructions", timed ? "IPC" : "", "Warp eff.",
+                     "Registers", "Occupancy (limiter)"});
+  for (const KernelResult* const kernel : kernels) {
+    table.add({shorten(kernel_label(kernel->name), name_columns), grouped(kernel->launch_count),
+               grouped(cost(*kernel, result)), timed ? fmt::format("{:.2f}", ipc(kernel->metrics)) : "",
+               percent(warp_efficiency(kernel->metrics, result.config)),
+               fmt::format("{}{}", kernel->registers, kernel->spill_bytes > 0 ? "+spill" : ""),
+               occupancy(*kernel, result.config)});
+  }
+  return table;
+}
+
+Lines kernels(const Result& result, const Style& style) {
+  const std::vector<const KernelResult*> all = kernels_by_cost(result);
+  const auto shown = std::span(all).first(all.size() <= kMaxKernelRows ? all.size() : kMaxKernelRows - 1);
+  constexpr size_t kLeastName = 6;
+  const size_t spare =
+      kScreenColumns - std::min(kernel_table(result, shown, kLeastName).width(), kScreenColumns);
+  Lines lines = kernel_table(result, shown, kLeastName + spare).lines(style);
+  if (shown.size() < all.size()) {
+    uint64_t rest = 0;
+    for (const KernelResult* const kernel : std::span(all).subspan(shown.size()))
+      rest += cost(*kernel, result);
+    lines.push_back(fmt::format("and {}, with {}", counted(all.size() - shown.size(), "more kernel"),
+                                counted(rest, is_timed(result) ? "cycle" : "warp instruction")));
+  }
+  return lines;
+}
+
+/// The rows that weigh most in either view, in their usual order. A class outweighs its sub-classes.
+std::vector<const StallRow*> notable_rows(const model::Metrics& total) {
+  const auto weight = [&](const StallRow* row) {
+    return std::max(row->share(total.stalls), row->share(total.warp_stalls));
+  };
+  std::vector<const StallRow*> rows;
+  for (const StallRow& row : stall_rows()) {
+    if (weight(&row) >= kVisibleShare) rows.push_back(&row);
+  }
+  std::ranges::stable_sort(rows, std::greater{}, weight);
+  rows.resize(std::min(rows.size(), kMaxStallRows));
+  std::ranges::sort(rows);
+  return rows;
+}
+
+Lines stall_bars(const model::Metrics& total, const Style& style) {
+  Table table("<><><");
+  table.add_heading(
+      {"Stalls", "", fmt::format("{:<{}}", "of SM cycles (GSI)", kBarColumns), "", "of warp cycles"});
+  for (const StallRow* const row : notable_rows(total)) {
+    Table::Row cells{row->title()};
+    for (const model::Stalls* const view : {&total.stalls, &total.warp_stalls}) {
+      cells.emplace_back(percent(row->share(*view), 1), row->is_sub_class ? Ink::kFaint : Ink::kPlain);
+      cells.emplace_back(style.bar(row->share(*view), kBarColumns), row->ink);
+    }
+    table.add(std::move(cells));
+  }
+  return table.lines(style);
+}
+
+Lines source_line(const LineResult& line, double share, const Result& result, const Style& style) {
+  const std::string figure = fmt::format("{:>6}  ", percent(share, 1));
+  const std::string place = short_place(line);
+  const size_t used = std::min(figure.size() + columns(place) + 2, kScreenColumns);
+  const std::string text = line.text.empty() ? "" : "  " + shorten(line.text, kScreenColumns - used);
+  Lines lines{figure + style.paint(Ink::kCyan, place) + text};
+  append(lines, wrap(explain(line, result), kScreenColumns, std::string(figure.size(), ' ')));
+  return lines;
+}
+
+/// As many as fit in `room` lines.
+Lines worst_lines(const Result& result, const std::vector<LineResult>& ranked, size_t room,
+                  const Style& style) {
+  const bool timed = is_timed(result);
+  Lines lines{style.paint(
+      Ink::kBold, timed ? "Lines that stall most, in SM cycles" : "Busiest lines, in warp instructions")};
+  for (const LineResult& line : std::span(ranked).first(std::min(ranked.size(), kMaxSourceLines))) {
+    const double share =
+        ratio(cost(line, result), timed ? result.total.sm_cycles : result.total.warp_instructions);
+    const Lines entry = source_line(line, share, result, style);
+    if (lines.size() + entry.size() > room || (lines.size() > 1 && share < kVisibleShare)) break;
+    append(lines, entry);
+  }
+  return lines.size() > 1 ? lines : Lines{};
+}
+
+/// Paragraphs, the weightiest first; one that no longer fits is left out.
+class Screen {
+ public:
+  explicit Screen(std::string footer) : footer_(std::move(footer)) {}
+
+  /// What the next paragraph may take, beside the blank line after it and the footer.
+  size_t room() const { return kScreenLines - std::min(lines_.size() + 2, kScreenLines); }
+
+  void add(const Lines& paragraph) {
+    if (paragraph.empty() || paragraph.size() > room()) return;
+    append(lines_, paragraph);
+    lines_.emplace_back();
+  }
+
+  std::string text() const { return join_lines(lines_) + footer_ + '\n'; }
+
+ private:
+  Lines lines_;
+  std::string footer_;
+};
+
+}  // namespace
+
+std::string summarize(const Result& result, const std::string& path, const Style& style) {
+  const bool ok = result.status == Status::kOk;
+  const std::string exit =
+      ok && result.exit_code != 0 ? fmt::format("The program exited with status {}. ", result.exit_code) : "";
+  Screen screen(style.paint(Ink::kRed, exit) + style.paint(Ink::kFaint, "Full result: " + harmless(path)));
+  if (!ok) screen.add(diagnosis(result, style));
+  if (result.kernels.empty()) {
+    if (ok)
+      screen.add({style.paint(Ink::kBold, short_command(result) + " launched no kernel on the model.")});
+    return screen.text();
+  }
+
+  // Where the program went wrong, its stalls would only distract.
+  const bool profile = result.status != Status::kFault && result.status != Status::kDeadlock;
+  const std::vector<LineResult> ranked = lines_by_cost(result);
+  if (profile) screen.add(paint_all(wrap(finding(result, ranked), kScreenColumns), Ink::kBold, style));
+  screen.add(overview(result));
+  screen.add(kernels(result, style));
+  if (profile && is_timed(result)) screen.add(stall_bars(result.total, style));
+  if (profile) screen.add(worst_lines(result, ranked, screen.room(), style));
+  return screen.text();
+}
+
+}  // namespace heddle::cli

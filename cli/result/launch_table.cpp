@@ -1,0 +1,67 @@
+#include "cli/result/launch_table.h"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "cli/result/result_fields.h"
+
+namespace heddle::cli {
+namespace {
+
+constexpr std::string_view kFirstColumns = "launch,kernel,stream,mode,grid.x,";
+
+/// Flattens a launch into cells. No name or value needs quotes.
+class Flattener {
+ public:
+  enum class Wanted : uint8_t { kNames, kValues };
+
+  Flattener(Wanted wanted, const model::Config& config) : wanted_(wanted), config_(config) {}
+
+  const model::Config& config() const { return config_; }
+  void derived(std::string_view key, const auto& value) { field(key, value); }
+  void field(std::string_view key, const auto& value) { cell(key, "", value); }
+  void field(std::string_view key, const ptx::Dim3& size) {
+    cell(key, "x", size.x);
+    cell(key, "y", size.y);
+    cell(key, "z", size.z);
+  }
+  template <typename Key, size_t Size>
+  void field(std::string_view key, const model::Tally<Key, Size>& tally) {
+    for (size_t i = 0; i < Size; ++i) cell(key, tally_keys(Key{})[i].key, tally.values[i]);
+  }
+
+  std::string line(uint64_t index, const LaunchResult& launch) && {
+    field("launch", index);
+    visit_fields(*this, launch);
+    line_.back() = '\n';
+    return std::move(line_);
+  }
+
+ private:
+  void cell(std::string_view key, std::string_view part, const auto& value) {
+    line_ += wanted_ == Wanted::kValues ? fmt::to_string(value)
+                                        : fmt::format("{}{}{}", key, part.empty() ? "" : ".", part);
+    line_ += ',';
+  }
+
+  Wanted wanted_;
+  const model::Config& config_;
+  std::string line_;
+};
+
+}  // namespace
+
+std::string launch_table_header() { return Flattener(Flattener::Wanted::kNames, {}).line(0, {}); }
+
+std::string launch_table_row(uint64_t index, const LaunchResult& launch, const model::Config& config) {
+  return Flattener(Flattener::Wanted::kValues, config).line(index, launch);
+}
+
+bool is_launch_table(const std::string& path) {
+  std::string start(kFirstColumns.size(), '\0');
+  std::ifstream(path).read(start.data(), static_cast<std::streamsize>(start.size()));
+  return start == kFirstColumns;
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,94 @@
+// What a run found: the content of result.json.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/inspect/profile.h"
+#include "model/system/config.h"
+#include "ptx/code/program.h"
+#include "runtime/record/status.h"
+
+namespace heddle::cli {
+
+inline constexpr unsigned kResultFormat = 1;
+inline constexpr const char* kResultFile = "result.json";
+
+/// Later launches go to kLaunchesFile, which keeps the result small and the command's memory bounded.
+inline constexpr size_t kMaxListedLaunches = 1000;
+inline constexpr const char* kLaunchesFile = "launches.csv";
+
+struct LineResult {
+  std::string file;  ///< empty, with line 0, where the place is unknown
+  uint32_t line = 0;
+  std::string text;  ///< empty if the file could not be read
+  model::InstructionProfile profile;
+};
+
+/// As model::Occupancy.
+struct OccupancyResult {
+  uint32_t blocks_per_sm = 0;
+  uint32_t warps_per_sm = 0;
+  std::string limiter;
+};
+
+struct KernelResult {
+  std::string name;
+  uint32_t registers = 0;
+  uint32_t shared_bytes = 0;  ///< static and dynamic, of the longest launch
+  uint32_t local_bytes = 0;
+  uint32_t spill_bytes = 0;
+  uint32_t peak_warps_per_sm = 0;
+  OccupancyResult occupancy;  ///< of the longest launch
+  uint64_t launch_count = 0;
+  model::Metrics metrics;
+  std::vector<ptx::PassReport> passes;
+  std::vector<LineResult> lines;
+};
+
+inline constexpr const char* kTimed = "timed";
+inline constexpr const char* kFunctional = "functional";
+
+struct LaunchResult {
+  uint32_t kernel = 0;
+  uint32_t stream = 0;
+  std::string mode;  ///< kTimed or kFunctional
+  ptx::Dim3 grid;
+  ptx::Dim3 block;
+  uint64_t start_cycle = 0;
+  model::Metrics metrics;
+};
+
+struct HostUsage {
+  double cpu_seconds = 0;
+  uint64_t peak_rss_bytes = 0;
+};
+
+struct Result {
+  record::Status status = record::Status::kOk;
+  std::string diagnosis;
+  int exit_code = 0;
+  std::vector<std::string> command;
+  std::string version;
+  std::string compiler;
+  model::Config config;
+  HostUsage host;
+  std::string output_digest;
+  model::Metrics total;
+  uint64_t elapsed_cycles = 0;
+  uint64_t launch_count = 0;
+  std::vector<KernelResult> kernels;
+  std::vector<LaunchResult> launches;
+};
+
+/// 0 where the whole is 0.
+inline double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
+
+/// The share of the issued instructions' lanes that were active. Takes Metrics or an InstructionProfile.
+double warp_efficiency(const auto& counts, const model::Config& config) {
+  return ratio(ratio(counts.thread_instructions, counts.warp_instructions), config.sm.warp_width);
+}
+
+}  // namespace heddle::cli

@@ -1,0 +1,99 @@
+// The fields of result.json, named once for its writer and its reader.
+//
+// A visitor takes `field(key, member)` for what is stored, `derived(key, value)` for what follows from
+// other fields, and `object(key, function)` for a nested object whose fields the function visits.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+#include "cli/result/result.h"
+
+namespace heddle::cli {
+
+template <typename T, typename Plain>
+concept MaybeConst = std::same_as<std::remove_const_t<T>, Plain>;
+
+void visit_fields(auto& visitor, MaybeConst<model::Metrics> auto& metrics) {
+  visitor.field("cycles", metrics.cycles);
+  visitor.field("sm_cycles", metrics.sm_cycles);
+  visitor.field("warp_instructions", metrics.warp_instructions);
+  visitor.field("thread_instructions", metrics.thread_instructions);
+  visitor.derived("warp_efficiency", warp_efficiency(metrics, visitor.config()));
+  visitor.field("stalls", metrics.stalls);
+  visitor.field("warp_stalls", metrics.warp_stalls);
+  visitor.field("counters", metrics.counters);
+}
+
+void visit_fields(auto& visitor, MaybeConst<LineResult> auto& line) {
+  visitor.field("file", line.file);
+  visitor.field("line", line.line);
+  visitor.field("text", line.text);
+  visitor.field("warp_instructions", line.profile.warp_instructions);
+  visitor.field("thread_instructions", line.profile.thread_instructions);
+  visitor.field("stalls", line.profile.stalls);
+  visitor.field("counters", line.profile.counters);
+}
+
+void visit_fields(auto& visitor, MaybeConst<ptx::PassReport> auto& pass) {
+  visitor.field("name", pass.name);
+  visitor.field("applied", pass.applied);
+  visitor.field("reason", pass.reason);
+}
+
+void visit_fields(auto& visitor, MaybeConst<KernelResult> auto& kernel) {
+  visitor.field("name", kernel.name);
+  visitor.field("registers", kernel.registers);
+  visitor.field("shared_bytes", kernel.shared_bytes);
+  visitor.field("local_bytes", kernel.local_bytes);
+  visitor.field("spill_bytes", kernel.spill_bytes);
+  visitor.field("peak_warps_per_sm", kernel.peak_warps_per_sm);
+  visitor.object("occupancy", [&](auto& occupancy) {
+    occupancy.field("blocks_per_sm", kernel.occupancy.blocks_per_sm);
+    occupancy.field("warps_per_sm", kernel.occupancy.warps_per_sm);
+    occupancy.field("limiter", kernel.occupancy.limiter);
+  });
+  visitor.field("launch_count", kernel.launch_count);
+  visit_fields(visitor, kernel.metrics);
+  visitor.field("passes", kernel.passes);
+  visitor.field("lines", kernel.lines);
+}
+
+void visit_fields(auto& visitor, MaybeConst<LaunchResult> auto& launch) {
+  visitor.field("kernel", launch.kernel);
+  visitor.field("stream", launch.stream);
+  visitor.field("mode", launch.mode);
+  visitor.field("grid", launch.grid);
+  visitor.field("block", launch.block);
+  visitor.field("start_cycle", launch.start_cycle);
+  visit_fields(visitor, launch.metrics);
+}
+
+void visit_fields(auto& visitor, MaybeConst<Result> auto& result) {
+  visitor.derived("format", kResultFormat);
+  visitor.field("status", result.status);
+  if (result.status != record::Status::kOk) visitor.field("diagnosis", result.diagnosis);
+  visitor.field("exit_code", result.exit_code);
+  visitor.field("command", result.command);
+  visitor.field("version", result.version);
+  visitor.field("compiler", result.compiler);
+  visitor.field("config", result.config);
+  visitor.object("host", [&](auto& host) {
+    host.field("cpu_seconds", result.host.cpu_seconds);
+    host.field("peak_rss_bytes", result.host.peak_rss_bytes);
+  });
+  visitor.field("output_digest", result.output_digest);
+  visitor.object("total", [&](auto& total) {
+    visit_fields(total, result.total);
+    total.field("elapsed_cycles", result.elapsed_cycles);
+    total.field("launch_count", result.launch_count);
+  });
+  visitor.field("kernels", result.kernels);
+  visitor.field("launches", result.launches);
+}
+
+/// The keys of a Tally's counts.
+constexpr const auto& tally_keys(model::Stall) { return model::kStalls; }
+constexpr const auto& tally_keys(model::Counter) { return model::kCounters; }
+
+}  // namespace heddle::cli

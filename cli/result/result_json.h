@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "cli/result/result.h"
+
+namespace heddle::cli {
+
+inline constexpr uint64_t kMaxResultBytes = uint64_t{1} << 28;
+inline constexpr int kMaxResultDepth = 32;
+
+/// Bytes that are not UTF-8 become U+FFFD.
+std::string to_json(const Result& result);
+
+/// Throws std::runtime_error, which names the file and the place in it, unless it holds a result.
+/// Keys that a later version may have added are skipped.
+Result read_result(const std::string& path);
+
+}  // namespace heddle::cli

@@ -1,0 +1,75 @@
+// Adds a run's records up to a Result.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/result/result.h"
+#include "runtime/record/records.h"
+
+namespace heddle::cli {
+
+/// The launch that is running, and the sums of the whole run so far.
+struct Progress {
+  std::string kernel;
+  uint64_t launch = 0;  ///< counts from 1
+  double done = 0;      ///< the share of its blocks that have finished
+  uint64_t cycles = 0;
+  uint64_t warp_instructions = 0;
+};
+
+/// Its memory does not grow with the number of launches.
+class Collector {
+ public:
+  /// Takes each launch past kMaxListedLaunches.
+  using Overflow = std::function<void(uint64_t index, const LaunchResult& launch)>;
+
+  explicit Collector(Overflow overflow) : overflow_(std::move(overflow)) {}
+
+  void add(const record::Entry& entry);
+
+  const std::optional<Progress>& progress() const { return progress_; }
+
+  /// Has all that the records tell. The rest, such as the config and the exit code, is the caller's.
+  Result finish() &&;
+
+ private:
+  /// The same kernel in two processes is one kernel.
+  struct Kernel {
+    record::KernelRecord record;
+    std::optional<uint32_t> index;  ///< in the result, from its first launch on
+    uint64_t longest_launch = 0;
+    std::map<ptx::SourceLine, model::InstructionProfile> lines;
+  };
+
+  /// Each process has a GPU of its own, whose time follows on that of the processes before it.
+  struct Client {
+    std::vector<Kernel*> kernels;
+    uint64_t first_cycle = 0;
+    record::CheckpointRecord checkpoint;
+  };
+
+  void add(Client&, const record::SettingsRecord&) {}
+  void add(Client& client, const record::JoinRecord&);
+  void add(Client& client, const record::KernelRecord& kernel);
+  void add(Client& client, const record::LaunchRecord& launch);
+  void add(Client& client, const record::ProgressRecord& report);
+  void add(Client& client, const record::CheckpointRecord& checkpoint);
+  void add(Client&, const record::FailureRecord& failure);
+
+  KernelResult& result_of(Kernel& kernel);
+  void add_to_kernel(Kernel& kernel, const record::LaunchRecord& launch);
+
+  Overflow overflow_;
+  Result result_;
+  uint64_t digest_ = 0;
+  std::map<uint32_t, Client> clients_;
+  std::map<std::string, Kernel> kernels_;  ///< by encoded record
+  std::optional<Progress> progress_;
+};
+
+}  // namespace heddle::cli

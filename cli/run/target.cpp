@@ -1,0 +1,63 @@
+#include "cli/run/target.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "cli/files.h"
+#include "cli/process.h"
+#include "cli/resources.h"
+#include "model/system/wording.h"
+#include "runtime/record/descriptor.h"
+
+namespace heddle::cli {
+namespace {
+
+CudaProgram compile(const CudaSources& sources, const model::CompilerConfig& config) {
+  for (const std::string& file : sources.files) {
+    if (access(file.c_str(), R_OK) != 0) record::throw_errno("cannot read " + file);
+    if (!is_regular_file(file)) throw std::runtime_error(file + " is not a regular file");
+  }
+  return compile_cuda(sources, config);
+}
+
+CudaProgram prebuilt(const std::string& path, const CudaSources& target) {
+  if (!target.include_directories.empty() || !target.definitions.empty()) {
+    throw std::runtime_error(fmt::format("-I and -D are for source files, and {} is already built", path));
+  }
+  return {.executable = path.find('/') == std::string::npos ? "./" + path : path, .compiler = "unknown"};
+}
+
+}  // namespace
+
+CudaProgram prepare_target(const CudaSources& target, const model::CompilerConfig& config) {
+  const auto other = std::ranges::find_if_not(target.files, is_source_file);
+  if (other == target.files.end()) return compile(target, config);
+  if (target.files.size() > 1) {
+    const std::string& stray = other == target.files.begin() ? target.files[1] : *other;
+    throw std::runtime_error(fmt::format(
+        "unexpected '{}': only source files come several at once, and the program's arguments go after --",
+        stray));
+  }
+
+  const std::string& name = *other;
+  if (is_regular_file(name) && access(name.c_str(), X_OK) == 0) return prebuilt(name, target);
+  const std::vector<std::string> workloads = workload_names();
+  if (std::ranges::count(workloads, name) > 0) {
+    CudaSources bundled = target;
+    bundled.files = {workload_source(name)};
+    return compile(bundled, config);
+  }
+  if (is_regular_file(name)) {
+    throw std::runtime_error(name + " is neither executable nor a source file (.cu, .c, .cc, .cpp or .cxx)");
+  }
+  if (name.find('/') == std::string::npos) {
+    if (const std::optional<std::string> program = find_program(name)) return prebuilt(*program, target);
+  }
+  throw std::runtime_error(
+      fmt::format("'{}' is neither a file nor a bundled workload ({})", name, model::one_of(workloads)));
+}
+
+}  // namespace heddle::cli

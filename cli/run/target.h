@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/cuda_compiler.h"
+
+namespace heddle::cli {
+
+/// Finds, and if need be builds, the program that `run` was given. One name that is not a source's means
+/// an executable file, else a bundled workload, else a program on PATH. Throws std::runtime_error.
+CudaProgram prepare_target(const CudaSources& target, const model::CompilerConfig& config);
+
+}  // namespace heddle::cli

@@ -1,0 +1,10 @@
+add_library(heddle_test_scratch STATIC scratch.cpp)
+target_include_directories(heddle_test_scratch PUBLIC "${support_root}")
+target_compile_definitions(heddle_test_scratch PRIVATE HEDDLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(heddle_test_scratch PRIVATE -O0)
+
+add_library(heddle_test_command STATIC heddle.cpp)
+target_link_libraries(heddle_test_command PUBLIC heddle_test_scratch heddle_cli nlohmann_json::nlohmann_json)
+target_compile_definitions(heddle_test_command PRIVATE HEDDLE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+target_compile_options(heddle_test_command PRIVATE -O0)
+add_dependencies(heddle_test_command heddle)
