@@ -9,12 +9,11 @@ namespace heddle::runtime {
 
 enum class Cause : uint8_t {
   kInvalidValue,
-  kInvalidHandle,
+  kNoDevice,
   kOutOfMemory,
   kInvalidCode,     ///< PTX that does not parse or compile
   kInvalidShape,    ///< a grid or block that the machine does not take
   kOutOfResources,  ///< a block that fits on no SM
-  kNotSupported,
   // A kernel's faults, which spoil the device for good.
   kIllegalAddress,
   kMisalignedAddress,

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cfenv>
+#include <mutex>
+#include <optional>
+
+#include "runtime/device/device.h"
+
+namespace heddle::runtime {
+
+/// A thread's turn with the device; an API holds one for the length of a call. It may be taken at any time,
+/// from before main until the last static destructor, after which the queued work is finished.
+class DeviceLock {
+ public:
+  DeviceLock();
+  DeviceLock(const DeviceLock&) = delete;
+  DeviceLock& operator=(const DeviceLock&) = delete;
+  ~DeviceLock();
+
+  /// Builds the device on first use. Throws Error if that fails.
+  Device& device();
+  /// The fault that has spoilt the device, if any.
+  std::optional<Cause> fault() const;
+
+ private:
+  std::unique_lock<std::mutex> turn_;
+  std::fenv_t program_environment_{};
+};
+
+}  // namespace heddle::runtime

@@ -1,0 +1,66 @@
+// A kernel of a loaded module, and the code that has been compiled for it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "model/sm/occupancy.h"
+#include "ptx/code/kernel_library.h"
+#include "runtime/record/recorder.h"
+
+namespace heddle::runtime {
+
+// The largest launch that any machine takes; its config limits the threads of a block further.
+inline constexpr ptx::Dim3 kMaxGrid{0x7fffffff, 65535, 65535};
+inline constexpr ptx::Dim3 kMaxBlock{1024, 1024, 64};
+
+/// One compilation of a kernel.
+struct Variant {
+  std::string name;  ///< demangled
+  std::shared_ptr<const ptx::Program> program;
+  std::optional<record::KernelId> id{};  ///< from its first launch on
+};
+
+class Kernel {
+ public:
+  using VariableAddresses = std::map<std::string, uint64_t>;
+
+  /// All but the name must outlive the kernel.
+  Kernel(std::string name, const ptx::KernelLibrary& library, const VariableAddresses& variables,
+         const model::Config& config);
+
+  const std::string& display_name() const { return display_name_; }
+
+  /// The code for blocks that are small enough to leave each thread all the registers it may have.
+  /// Throws Error if the kernel does not compile.
+  const ptx::Program& unconstrained_program();
+
+  uint32_t max_block_threads();
+
+  /// How many blocks of that size an SM holds; none if they cannot run.
+  uint32_t blocks_per_sm(const ptx::LaunchShape& shape);
+
+  /// The code for a launch. Throws Error, which names the cause, if the machine cannot run that launch.
+  Variant& variant_for(const ptx::LaunchShape& shape);
+
+ private:
+  Variant& compiled(const ptx::LaunchShape& shape, uint32_t max_registers);
+  Variant& fitted(const ptx::LaunchShape& shape);
+  void check_dimensions(const ptx::LaunchShape& shape) const;
+
+  std::string name_;
+  std::string display_name_;
+  const ptx::KernelLibrary& library_;
+  const VariableAddresses& variables_;
+  const model::Config& config_;
+  /// By register limit, which is all that compilation takes from a launch while no pass is on.
+  std::map<uint32_t, Variant> variants_;
+};
+
+model::Occupancy occupancy_of(const model::Config& config, const ptx::Program& program,
+                              const ptx::LaunchShape& shape);
+
+}  // namespace heddle::runtime

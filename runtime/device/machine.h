@@ -1,0 +1,35 @@
+// The model, and the record of what it does.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "model/system/gpu.h"
+#include "runtime/record/recorder.h"
+
+namespace heddle::runtime {
+
+class Machine {
+ public:
+  /// Throws std::runtime_error if the run cannot be joined or the host cannot run the model.
+  Machine() : gpu_(recorder_.settings().config) {}
+
+  const record::Settings& settings() const { return recorder_.settings(); }
+  const model::Config& config() const { return settings().config; }
+  record::Recorder& recorder() { return recorder_; }
+  model::Gpu& gpu() { return gpu_; }
+
+  /// Folds bytes that the device hands back to the host into the output digest.
+  void digest(std::span<const std::byte> output);
+
+  /// Records the time and the digest.
+  void checkpoint() { recorder_.checkpoint(gpu_.elapsed_cycles(), output_digest_); }
+
+ private:
+  record::Recorder recorder_;
+  model::Gpu gpu_;
+  uint64_t output_digest_ = 0;
+};
+
+}  // namespace heddle::runtime

@@ -1,0 +1,124 @@
+#include "runtime/device/memory.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <utility>
+
+#include "runtime/device/error.h"
+
+namespace heddle::runtime {
+namespace {
+
+/// The bytes from a region's first to its last, or the largest number if that overflows.
+uint64_t extent(const Region& region) {
+  uint64_t bytes = 0;
+  const bool overflows = __builtin_mul_overflow(region.height - 1, region.pitch, &bytes) ||
+                         __builtin_add_overflow(bytes, region.width, &bytes);
+  return overflows ? UINT64_MAX : bytes;
+}
+
+bool points_into(std::span<const std::byte> arguments, const model::Allocation& allocation) {
+  for (size_t offset = 0; offset + sizeof(Address) <= arguments.size(); offset += sizeof(Address)) {
+    Address word = 0;
+    std::memcpy(&word, &arguments[offset], sizeof word);
+    if (word >= allocation.begin && word < allocation.end()) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Address Memory::allocate(uint64_t bytes, MemoryKind kind, std::string label) {
+  using Kind = model::Allocation::Kind;
+  const model::Allocation* allocation =
+      machine_.gpu().allocate(bytes, is_shared(kind) ? Kind::kHostVisible : Kind::kDevice, std::move(label));
+  if (allocation == nullptr) {
+    throw Error(Cause::kOutOfMemory,
+                fmt::format("{} bytes do not fit; {} are free (see dram.megabytes)", bytes, free_bytes()));
+  }
+  blocks_.emplace(allocation->begin, Block{allocation, kind});
+  if (is_shared(kind)) ++shared_count_;
+  return allocation->begin;
+}
+
+void Memory::free(Address begin) {
+  const auto block = blocks_.find(begin);
+  if (block == blocks_.end()) {
+    throw Error(Cause::kInvalidValue, fmt::format("no live allocation begins at {:#x}", begin));
+  }
+  if (is_shared(block->second.kind)) --shared_count_;
+  blocks_.erase(block);
+  machine_.gpu().free(begin);
+}
+
+void Memory::free_all() {
+  for (auto next = blocks_.begin(); next != blocks_.end();) {
+    const auto [begin, block] = *next++;
+    if (block.kind != MemoryKind::kVariable) free(begin);
+  }
+}
+
+const Memory::Block* Memory::find(Address address) const {
+  auto after = blocks_.upper_bound(address);
+  if (after == blocks_.begin()) return nullptr;
+  const Block& block = (--after)->second;
+  return address < block.allocation->end() ? &block : nullptr;
+}
+
+MemoryKind Memory::kind_at(Address address) const {
+  const Block* block = find(address);
+  return block != nullptr ? block->kind : MemoryKind::kPageable;
+}
+
+MemoryKind Memory::checked_kind(const Region& region) const {
+  if (region.begin == 0) throw Error(Cause::kInvalidValue, "a pointer is null");
+  const Block* block = find(region.begin);
+  if (block == nullptr) return MemoryKind::kPageable;
+  const model::Allocation& allocation = *block->allocation;
+  if (extent(region) > allocation.end() - region.begin) {
+    throw Error(Cause::kInvalidValue,
+                fmt::format("{} bytes from offset {} run past the end of {}, which has {}", extent(region),
+                            region.begin - allocation.begin, allocation.label, allocation.bytes));
+  }
+  return block->kind;
+}
+
+void Memory::copy(const Region& to, const Region& from) {
+  const MemoryKind to_kind = kind_at(to.begin);
+  const MemoryKind from_kind = kind_at(from.begin);
+  const bool hands_back = !is_on_host(from_kind) && (is_on_host(to_kind) || is_shared(to_kind));
+  for (uint64_t row = 0; row < to.height; ++row) {
+    copy_row(to.row(row), to_kind, from.row(row), from_kind, to.width);
+    if (hands_back) machine_.digest({pointer_to(to.row(row)), to.width});
+  }
+}
+
+void Memory::copy_row(Address to, MemoryKind to_kind, Address from, MemoryKind from_kind, uint64_t bytes) {
+  model::Gpu& gpu = machine_.gpu();
+  if (is_on_host(to_kind) && is_on_host(from_kind)) {
+    std::memmove(pointer_to(to), pointer_to(from), bytes);
+  } else if (is_on_host(to_kind)) {
+    gpu.copy_to_host({pointer_to(to), bytes}, from);
+  } else if (is_on_host(from_kind)) {
+    gpu.copy_to_device(to, {pointer_to(from), bytes});
+  } else {
+    gpu.copy_on_device(to, from, bytes);
+  }
+}
+
+void Memory::fill(const Region& to, std::byte value) {
+  for (uint64_t row = 0; row < to.height; ++row) machine_.gpu().fill(to.row(row), value, to.width);
+}
+
+void Memory::digest_shared(std::span<const std::byte> arguments) {
+  if (!any_shared()) return;
+  for (const auto& [begin, block] : blocks_) {
+    if (block.kind == MemoryKind::kManaged ||
+        (block.kind == MemoryKind::kPinned && points_into(arguments, *block.allocation))) {
+      machine_.digest({pointer_to(begin), block.allocation->bytes});
+    }
+  }
+}
+
+}  // namespace heddle::runtime
