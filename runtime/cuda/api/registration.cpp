@@ -1,0 +1,45 @@
+// The calls by which compiled code announces itself. No header declares them.
+#include "runtime/cuda/context.h"
+
+using namespace heddle::cuda;
+
+namespace {
+
+Image& image_of(void** handle) { return *reinterpret_cast<Image*>(handle); }
+
+void add_symbol(void** handle, const void* host_address, const char* name) {
+  serve([&](Call& call) { call.context().registry.add_symbol(image_of(handle), host_address, name); });
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+void** __cudaRegisterFatBinary(void* wrapper) {
+  Image* image = nullptr;
+  serve([&](Call& call) { image = &call.context().registry.add_image(wrapper); });
+  return reinterpret_cast<void**>(image);
+}
+
+void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
+
+void __cudaUnregisterFatBinary(void** handle) {
+  serve([&](Call& call) { call.context().registry.remove_image(image_of(handle)); });
+}
+
+// The arguments that follow the name tell nothing that the PTX does not.
+void __cudaRegisterFunction(void** handle, const void* host_address, char*, const char* name, int, uint3*,
+                            uint3*, dim3*, dim3*, int*) {
+  add_symbol(handle, host_address, name);
+}
+
+void __cudaRegisterVar(void** handle, const void* host_address, char*, const char* name, int, size_t, int,
+                       int) {
+  add_symbol(handle, host_address, name);
+}
+
+/// SystemC's library refers to this, but the program has a main of its own, so nothing calls it.
+int sc_main(int, char**) { return 1; }
+}
+#pragma GCC visibility pop

@@ -1,0 +1,65 @@
+#include "runtime/cuda/context.h"
+
+#include <fmt/core.h>
+
+#include "runtime/device/message.h"
+
+namespace heddle::cuda {
+namespace {
+
+/// A program that ignores errors in a loop would otherwise bury its own output.
+constexpr unsigned kMaxMessages = 20;
+
+void report(const char* call, std::string_view message) {
+  static unsigned count = 0;
+  if (message.empty() || count == kMaxMessages) return;
+  runtime::tell_user(fmt::format("{}: {}", call, message));
+  if (++count == kMaxMessages) runtime::tell_user("further failed calls get no message");
+}
+
+}  // namespace
+
+Context& Call::context() {
+  static Context& context = *new Context;  // never destroyed, since static destructors may need it
+  return context;
+}
+
+runtime::Device& Call::device() {
+  runtime::Device& device = lock_.device();
+  device.queue().throw_if_faulted();
+  return device;
+}
+
+runtime::Stream& Call::stream(cudaStream_t handle) {
+  const bool is_default = handle == nullptr || handle == cudaStreamLegacy || handle == cudaStreamPerThread;
+  return is_default ? context().default_stream : context().streams.at(handle);
+}
+
+cudaError_t& last_error() {
+  thread_local cudaError_t error = cudaSuccess;
+  return error;
+}
+
+cudaError_t serve(const std::function<void(Call&)>& body, const char* name) {
+  Call call(name);
+  const auto fail = [&](cudaError_t code, const std::exception& error) {
+    report(name, error.what());
+    return last_error() = code;
+  };
+  try {
+    body(call);
+    return cudaSuccess;
+  } catch (const NotReady&) {
+    return cudaErrorNotReady;
+  } catch (const Refusal& refusal) {
+    return fail(refusal.code(), refusal);
+  } catch (const runtime::Error& error) {
+    return fail(code_of(error.cause()), error);
+  } catch (const std::bad_alloc& error) {
+    return fail(cudaErrorMemoryAllocation, error);
+  } catch (const std::exception& error) {
+    return fail(cudaErrorUnknown, error);
+  }
+}
+
+}  // namespace heddle::cuda

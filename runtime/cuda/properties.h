@@ -1,0 +1,20 @@
+// A machine's config in CUDA's terms.
+#pragma once
+
+#include <driver_types.h>
+
+#include <cstdint>
+
+#include "model/system/config.h"
+
+namespace heddle::cuda {
+
+/// The shared memory that a block may have unless the program asks for more.
+uint32_t default_shared_limit(const model::Config& config);
+
+cudaDeviceProp properties_of(const model::Config& config);
+
+/// Throws Refusal for an attribute that we do not know.
+int attribute_of(const cudaDeviceProp& properties, cudaDeviceAttr attribute);
+
+}  // namespace heddle::cuda

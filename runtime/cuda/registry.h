@@ -1,0 +1,57 @@
+// The device code that a program announces as it starts. None of it is loaded until it is used.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "runtime/device/device.h"
+
+namespace heddle::cuda {
+
+/// The device code of one translation unit.
+struct Image {
+  std::optional<std::string> ptx;  ///< empty if the code is in a form that we cannot read
+  runtime::Module* module = nullptr;
+};
+
+/// A kernel, with what the program has set for it.
+struct Function {
+  runtime::Module& module;
+  runtime::Kernel& kernel;
+  std::optional<uint32_t> max_dynamic_shared_bytes{};
+};
+
+class Registry {
+ public:
+  /// `wrapper` is the record that the compiler puts around device code. Gives the same image until removed.
+  Image& add_image(const void* wrapper);
+  /// Its code stays, since queued work and static destructors may still need it.
+  void remove_image(const Image& image);
+
+  /// `host_address` is the stand-in by which the program names a kernel or variable.
+  void add_symbol(Image& image, const void* host_address, const char* name);
+
+  /// Both throw unless the address stands for such a thing.
+  Function& function(runtime::Device& device, const void* host_address);
+  runtime::Region variable(runtime::Device& device, const void* host_address);
+
+  void reset_function_settings() { functions_.clear(); }
+
+ private:
+  struct Symbol {
+    Image* image;
+    std::string name;
+
+    runtime::Module& module(runtime::Device& device) const;
+  };
+
+  std::deque<Image> images_;
+  std::unordered_map<const void*, Image*> images_by_wrapper_;
+  std::unordered_map<const void*, Symbol> symbols_;
+  std::unordered_map<const void*, Function> functions_;
+};
+
+}  // namespace heddle::cuda
