@@ -1,6 +1,7 @@
 // Builds CUDA sources into a program that runs on the model, with clang and no NVIDIA toolkit.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@ struct CudaSources {
   std::vector<std::string> files;                ///< CUDA, C and C++: see is_source_file
   std::vector<std::string> include_directories;  ///< as for -I
   std::vector<std::string> definitions;          ///< as for -D: "NAME" or "NAME=VALUE"
+  uint32_t warp_width = ptx::kMaxLanes;          ///< the value of warpSize
 };
 
 struct CudaProgram {

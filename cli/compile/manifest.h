@@ -1,0 +1,41 @@
+// The state of the paths that a program was built from.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace heddle::cli {
+
+/// 128 bits, in hexadecimal.
+std::string hash_of(std::string_view bytes);
+
+class Manifest {
+ public:
+  /// Damaged text gives a manifest with a digest of its own, and so only a cache miss.
+  static Manifest parse(std::string_view text);
+  std::string text() const;
+
+  /// The path need not exist. Its state is unknown until the next refresh.
+  void add(std::string path);
+
+  /// Looks at every path, and reads the files whose size, times or inode have changed. Returns whether
+  /// that changed the text.
+  bool refresh();
+
+  /// A hash of the paths and their contents.
+  std::string digest() const;
+
+ private:
+  struct Entry {
+    std::string path;
+    std::string stamp;    ///< the status of the file that was hashed; empty if that proves nothing
+    std::string content;  ///< the hash, or a word for what is there instead of a file
+
+    bool refresh();
+  };
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace heddle::cli
