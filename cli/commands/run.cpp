@@ -103,7 +103,9 @@ int exit_status(const Result& result) {
 int run_command(const RunOptions& options) {
   const model::Config config = model::load_config(options.config, machine_directory());
   OutputFolder output(options.output);
-  const CudaProgram program = prepare_target(options.target, config.compiler);
+  CudaSources target = options.target;
+  target.warp_width = config.sm.warp_width;
+  const CudaProgram program = prepare_target(target, config.compiler);
   output.create();
 
   Result result = simulate(program, options, config, output);

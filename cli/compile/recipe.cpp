@@ -46,8 +46,6 @@ Words split_flags(std::string_view text) {
 
 /// A link to a source is not followed, since its includes count from the link's folder.
 std::string absolute_source(const std::string& name) {
-  std::error_code ignored;
-  if (!fs::is_regular_file(name, ignored)) throw std::runtime_error(name + ": no such source file");
   if (!language_of(name)) throw std::runtime_error(name + " is not a CUDA, C or C++ source");
   const fs::path path = fs::absolute(name);
   return fs::canonical(path.parent_path()) / path.filename();

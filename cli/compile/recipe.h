@@ -26,7 +26,7 @@ struct Step {
 
 class Recipe {
  public:
-  /// Throws std::runtime_error for a missing source or tool, or flags with an open quote.
+  /// Throws std::runtime_error for a missing tool, or flags with an open quote.
   Recipe(const CudaSources& sources, const model::CompilerConfig& config);
 
   const Toolchain& toolchain() const { return toolchain_; }

@@ -10,4 +10,3 @@ target_link_options(heddle_cudart PRIVATE
   LINKER:--wrap=__cxa_atexit LINKER:-z,nodelete)  # see lifetime.cpp
 
 heddle_runtime_library(heddle_cudart)
-heddle_share(include include)
