@@ -1,0 +1,95 @@
+#include "ptx/analysis/dominators.h"
+
+#include <algorithm>
+
+namespace heddle::ptx::analysis {
+
+DominatorTree::DominatorTree(const FlowGraph& graph, BlockId root, const std::vector<bool>& excluded)
+    : order_(graph.reverse_postorder(root, excluded)),
+      parents_(graph.size(), kNoBlock),
+      preorder_(graph.size()),
+      subtree_size_(graph.size()) {
+  find_parents(graph);
+  number_subtrees();
+}
+
+bool DominatorTree::dominates(BlockId dominator, BlockId block) const {
+  return subtree_size_[block] > 0 && preorder_[block] - preorder_[dominator] < subtree_size_[dominator];
+}
+
+// The iterative algorithm of Cooper, Harvey and Kennedy.
+void DominatorTree::find_parents(const FlowGraph& graph) {
+  std::vector<uint32_t> rank(graph.size());
+  for (uint32_t i = 0; i < order_.size(); ++i) rank[order_[i]] = i;
+  const auto common_ancestor = [&](BlockId a, BlockId b) {
+    while (a != b) {
+      BlockId& later = rank[a] > rank[b] ? a : b;
+      later = parents_[later];
+    }
+    return a;
+  };
+
+  const BlockId root = order_.front();
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const BlockId block : order_) {
+      if (block == root) continue;
+      BlockId parent = kNoBlock;
+      for (const BlockId predecessor : graph[block].predecessors) {
+        if (predecessor != root && parents_[predecessor] == kNoBlock) continue;
+        parent = parent == kNoBlock ? predecessor : common_ancestor(parent, predecessor);
+      }
+      changed |= parent != parents_[block];
+      parents_[block] = parent;
+    }
+  }
+}
+
+void DominatorTree::number_subtrees() {
+  for (auto block = order_.rbegin(); block != order_.rend(); ++block) {
+    ++subtree_size_[*block];
+    if (parents_[*block] != kNoBlock) subtree_size_[parents_[*block]] += subtree_size_[*block];
+  }
+  std::vector<uint32_t> numbered(parents_.size(), 1);
+  for (const BlockId block : order_) {
+    const BlockId parent = parents_[block];
+    if (parent == kNoBlock) continue;
+    preorder_[block] = preorder_[parent] + numbered[parent];
+    numbered[parent] += subtree_size_[block];
+  }
+}
+
+std::vector<BlockId> immediate_post_dominators(const FlowGraph& graph) {
+  FlowGraph closed = graph;
+  const BlockId end = graph.size();
+  closed.nodes.emplace_back();
+  for (BlockId block = 0; block < end; ++block) {
+    if (graph[block].exits || graph[block].traps) closed.add_edge(block, end);
+  }
+  const DominatorTree tree(closed.reversed(), end);
+  std::vector<BlockId> result(end);
+  for (BlockId block = 0; block < end; ++block) {
+    result[block] = tree.parent(block) == end ? kNoBlock : tree.parent(block);
+  }
+  return result;
+}
+
+std::vector<uint32_t> loop_depths(const FlowGraph& graph) {
+  const DominatorTree tree(graph);
+  std::vector<uint32_t> depths(graph.size());
+  std::vector<BlockId> counted_for(graph.size(), kNoBlock);
+  for (const BlockId header : tree.blocks()) {
+    std::vector<BlockId> work = graph[header].predecessors;
+    while (!work.empty()) {
+      const BlockId block = work.back();
+      work.pop_back();
+      if (counted_for[block] == header || !tree.dominates(header, block)) continue;
+      counted_for[block] = header;
+      ++depths[block];
+      if (block != header) std::ranges::copy(graph[block].predecessors, std::back_inserter(work));
+    }
+  }
+  return depths;
+}
+
+}  // namespace heddle::ptx::analysis
