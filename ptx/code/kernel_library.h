@@ -13,7 +13,10 @@
 
 namespace heddle::ptx {
 
+namespace ir {
 struct Module;
+}
+class Pass;
 
 /// A module-level variable in global or constant memory, for which the runtime finds a place.
 struct DeviceVariable {
@@ -45,6 +48,7 @@ struct CompileOptions {
   Target target;
   LaunchShape shape;  ///< for passes; lowering does not depend on it
   std::function<uint64_t(const std::string& variable)> address_of;
+  std::vector<std::shared_ptr<const Pass>> passes{};  ///< in the order in which they run
 };
 
 class KernelLibrary {
@@ -56,6 +60,7 @@ class KernelLibrary {
   ~KernelLibrary();
 
   std::vector<std::string> kernel_names() const;
+  /// Throws std::runtime_error if an initial value holds an address that the module cannot supply.
   std::vector<DeviceVariable> variables() const;
 
   /// Runs passes, lowering and register allocation. Whatever is unsupported becomes a trap, so it
@@ -63,7 +68,7 @@ class KernelLibrary {
   Program compile(std::string_view kernel, const CompileOptions& options) const;
 
  private:
-  std::unique_ptr<Module> module_;
+  std::unique_ptr<ir::Module> module_;
 };
 
 }  // namespace heddle::ptx

@@ -115,6 +115,7 @@ enum class Scope : uint8_t { kBlock, kDevice, kSystem };
 using AtomicFunction = uint64_t (*)(uint64_t old_value, uint64_t operand, uint64_t second_operand);
 
 /// Ordering is not part of an access: lowering puts a fence before a release and after an acquire.
+/// With a 32-bit src[0], the sum with the offset wraps at 32 bits: the register alone may be negative.
 struct MemoryAccess {
   int32_t offset;  ///< added to src[0], which may be 32 or 64 bits, a register or a constant
   Space space;

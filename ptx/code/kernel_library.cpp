@@ -1,0 +1,46 @@
+#include "ptx/code/kernel_library.h"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "ptx/code/device_variables.h"
+#include "ptx/ir/parser.h"
+#include "ptx/lowering/lower.h"
+#include "ptx/passes/pass.h"
+
+namespace heddle::ptx {
+
+KernelLibrary::KernelLibrary(std::string_view text, std::string_view origin)
+    : module_(std::make_unique<ir::Module>(ir::parse(text, origin))) {}
+
+KernelLibrary::KernelLibrary(KernelLibrary&&) noexcept = default;
+KernelLibrary& KernelLibrary::operator=(KernelLibrary&&) noexcept = default;
+KernelLibrary::~KernelLibrary() = default;
+
+std::vector<std::string> KernelLibrary::kernel_names() const {
+  std::vector<std::string> names;
+  for (const ir::Function& function : module_->functions) {
+    if (function.is_kernel && function.is_defined()) names.push_back(function.name);
+  }
+  return names;
+}
+
+std::vector<DeviceVariable> KernelLibrary::variables() const { return device_variables(*module_); }
+
+Program KernelLibrary::compile(std::string_view kernel, const CompileOptions& options) const {
+  const ir::Function* original = module_->find_kernel(kernel);
+  if (original == nullptr) throw std::runtime_error(fmt::format("the module has no kernel '{}'", kernel));
+  try {
+    ir::Function function = *original;
+    std::vector<PassReport> reports =
+        run_passes(options.passes, function, {*module_, options.target, options.shape});
+    Program program = lowering::lower(*module_, function, options);
+    program.passes = std::move(reports);
+    return program;
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("cannot compile kernel '{}': {}", kernel, error.what()));
+  }
+}
+
+}  // namespace heddle::ptx

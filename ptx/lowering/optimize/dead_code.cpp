@@ -1,0 +1,43 @@
+// Removes what has no effect.
+#include <algorithm>
+
+#include "ptx/lowering/live_ranges.h"
+#include "ptx/lowering/optimize/optimize.h"
+
+namespace heddle::ptx::lowering {
+namespace {
+
+bool is_dead(const Instruction& instruction, const RegisterSet& live) {
+  if (instruction.guard == !kAlways || (instruction.is_copy() && instruction.src[0] == instruction.dst[0]))
+    return true;
+  bool is_read = false;
+  for_each_write(instruction, [&](Value value) { is_read |= live.contains(value.index); });
+  return !is_read && instruction.is_pure();
+}
+
+}  // namespace
+
+bool remove_dead_code(Code& code) {
+  const analysis::Liveness liveness = code.liveness(code.flow_graph());
+  RegisterSet live(code);
+  bool changed = false;
+  for (BlockId id = 0; id < code.blocks.size(); ++id) {
+    Block& block = code.blocks[id];
+    live.assign(liveness.live_out[id]);
+    auto kept = block.rbegin();
+    for (auto instruction = block.rbegin(); instruction != block.rend(); ++instruction) {
+      if (is_dead(*instruction, live)) continue;
+      // An atomic whose result nobody awaits is a reduction.
+      Value& result = instruction->dst[0];
+      if (instruction->op.kind == OpKind::kAtomic && result.is_register() && !live.contains(result.index))
+        result = {};
+      live.step_back(*instruction);
+      *kept++ = *instruction;
+    }
+    changed |= kept != block.rend();
+    block.erase(block.begin(), kept.base());
+  }
+  return changed;
+}
+
+}  // namespace heddle::ptx::lowering

@@ -1,0 +1,28 @@
+// Translates the PTX instructions that leave control flow alone. Each function may throw Unsupported.
+#pragma once
+
+#include "ptx/ir/module.h"
+#include "ptx/lowering/translate/activation.h"
+
+namespace heddle::ptx::lowering {
+
+// arithmetic.cpp
+void translate_arithmetic(Activation& activation, const ir::Instruction& instruction);
+void translate_move(Activation& activation, const ir::Instruction& instruction);
+
+// memory.cpp
+void translate_load(Activation& activation, const ir::Instruction& instruction);
+void translate_store(Activation& activation, const ir::Instruction& instruction);
+void translate_atomic(Activation& activation, const ir::Instruction& instruction);
+
+// windows.cpp
+void translate_address_conversion(Activation& activation, const ir::Instruction& instruction);
+void translate_space_test(Activation& activation, const ir::Instruction& instruction);
+
+// synchronization.cpp
+void translate_barrier(Activation& activation, const ir::Instruction& instruction);
+void translate_fence(Activation& activation, const ir::Instruction& instruction);
+/// For hints, which take an issue slot and change no state.
+void translate_hint(Activation& activation, const ir::Instruction& instruction);
+
+}  // namespace heddle::ptx::lowering

@@ -1,0 +1,36 @@
+// Takes a mnemonic apart, making sure that no modifier is overlooked.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "ptx/code/op.h"
+#include "ptx/ir/scalar_type.h"
+
+namespace heddle::ptx::lowering {
+
+/// Each `take` removes what it finds.
+class Modifiers {
+ public:
+  explicit Modifiers(std::string_view mnemonic);
+
+  bool take(std::string_view modifier) { return !take_any({modifier}).empty(); }
+  /// The first of the choices that is present, or an empty string.
+  std::string_view take_any(std::initializer_list<std::string_view> choices);
+  void take_all_starting(std::string_view prefix);
+
+  /// Throws Unsupported if there is none, or if its values fit no register.
+  ir::ScalarType take_type();
+  Space take_space();
+  std::optional<Scope> take_scope();
+
+  /// Throws Unsupported if any modifier is left.
+  void finish() const;
+
+ private:
+  std::vector<std::string_view> rest_;
+};
+
+}  // namespace heddle::ptx::lowering

@@ -1,0 +1,65 @@
+// Gives addresses to the variables that a kernel uses.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "ptx/ir/module.h"
+#include "ptx/lowering/code.h"
+
+namespace heddle::ptx::lowering {
+
+/// A function's address is only a tag: nothing is stored there.
+inline uint64_t function_address(size_t index_in_module) { return 0x1f02'0000'0000 + 16 * index_in_module; }
+
+/// An address in a state space.
+struct Place {
+  Space space = Space::kGeneric;
+  uint64_t address = 0;
+};
+
+/// Shared and local variables get their offsets at first use, so unused ones take no room. Without
+/// recursion, one frame for each function is enough.
+class Storage {
+ public:
+  using AddressOf = std::function<uint64_t(const std::string& variable)>;
+
+  /// Lays out the kernel's parameters.
+  Storage(const ir::Module& module, const ir::Function& kernel, const AddressOf& address_of, Code& code);
+
+  /// Null if the module has no such variable.
+  const ir::Variable* find_variable(std::string_view name) const;
+  /// Follows an alias. Null if the module has no such function.
+  const ir::Function* find_function(const std::string& name) const;
+
+  bool is_kernel_parameter(const ir::Variable& variable) const;
+  Place place_of(const ir::Variable& variable);
+  uint64_t address_of(const ir::Function& function) const;
+  /// A word of shared memory for the reductions at one barrier.
+  uint32_t barrier_word(uint64_t barrier);
+
+  /// Where dynamic shared memory starts. The constant is known only once finish() has run.
+  Value dynamic_shared_base(Width width, uint32_t alignment);
+  void finish();
+
+ private:
+  Place allocate(const ir::Variable& variable);
+  uint32_t reserve_shared(uint64_t bytes, uint32_t alignment);
+
+  const ir::Module& module_;
+  const AddressOf& address_of_;
+  Code& code_;
+  std::unordered_map<std::string_view, const ir::Variable*> variables_;
+  std::unordered_map<std::string_view, const ir::Function*> functions_;
+  std::unordered_map<const ir::Variable*, Place> places_;
+  std::map<uint64_t, uint32_t> barrier_words_;
+  std::map<Width, Value> dynamic_bases_;
+  uint32_t dynamic_alignment_ = 1;
+};
+
+}  // namespace heddle::ptx::lowering
