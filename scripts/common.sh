@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it enters the project's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+fail() {
+  say "$*"
+  exit 1
+}
+
+# packages GROUP...: those of packages.txt, one a line.
+packages() {
+  local group names
+  while read -r group names; do
+    if [[ " $* " == *" $group "* ]]; then tr ' ' '\n' <<<"$names"; fi
+  done < <(grep '^[a-z]' scripts/packages.txt) | sort -u
+}
+
+is_installed() { dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed; }
+
+# install_packages GROUP...
+install_packages() {
+  local wanted package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
+  mapfile -t wanted < <(packages "$@")
+  if ! command -v apt-get >/dev/null; then
+    say "There is no apt-get, so this system's own versions of these must be installed: ${wanted[*]}"
+    return
+  fi
+  for package in "${wanted[@]}"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  say "Installing the missing Debian packages: ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "There is no sudo. As root, run: apt-get install ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  fi
+  "${apt[@]}" update >&2 || say "Some package lists could not be updated; trying with those at hand."
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# configure PRESET [CMAKE_OPTION...]
+configure() { cmake --preset "$@" --log-level=WARNING >/dev/null; }
+
+# Builds build/bin/heddle and what it needs, but no test.
+build_command() {
+  say "Building (a few minutes, the first time)"
+  # A tree that has the tests keeps them; a new one must not need their packages.
+  [[ -f build/build.ninja ]] || configure release -DHEDDLE_TESTS=OFF
+  cmake --build --preset release --parallel "$jobs" --target heddle >&2
+}
