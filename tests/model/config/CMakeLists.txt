@@ -1,0 +1,1 @@
+heddle_test(config_tests heddle_model heddle_test_scratch)
