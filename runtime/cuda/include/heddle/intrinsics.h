@@ -1,15 +1,11 @@
 // The intrinsics of device code. __syncthreads is built into clang.
 #pragma once
+#pragma clang system_header
 
-#include "qualifiers.h"
-
-HEDDLE_DEVICE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
-HEDDLE_DEVICE void __threadfence() { __nvvm_membar_gl(); }
-HEDDLE_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }
-HEDDLE_DEVICE void __trap() { __builtin_trap(); }
-
-HEDDLE_DEVICE int atomicAdd(int* address, int value) { return __nvvm_atom_add_gen_i(address, value); }
-HEDDLE_DEVICE unsigned atomicAdd(unsigned* address, unsigned value) {
-  return __nvvm_atom_add_gen_i((int*)address, value);
-}
-HEDDLE_DEVICE float atomicAdd(float* address, float value) { return __nvvm_atom_add_gen_f(address, value); }
+#include "intrinsics/atomics.h"
+#include "intrinsics/conversion.h"
+#include "intrinsics/floating_point.h"
+#include "intrinsics/integer.h"
+#include "intrinsics/memory.h"
+#include "intrinsics/synchronization.h"
+#include "intrinsics/warp.h"

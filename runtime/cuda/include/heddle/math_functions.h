@@ -1,13 +1,11 @@
 // The math library of device code. cuda_runtime.h includes this before any standard header.
+//
+// <cmath> makes its float overloads constexpr, which clang would compile for the device too, into calls
+// that nothing serves. It leaves them to the host if a system header has declared device overloads first.
 #pragma once
+#pragma clang system_header
 
-#include "qualifiers.h"
-
-#define HEDDLE_MIN_MAX(T)                                      \
-  HEDDLE_HOST_DEVICE T min(T a, T b) { return b < a ? b : a; } \
-  HEDDLE_HOST_DEVICE T max(T a, T b) { return a < b ? b : a; }
-HEDDLE_MIN_MAX(int)
-HEDDLE_MIN_MAX(unsigned)
-#undef HEDDLE_MIN_MAX
-
+#include "math/min_max.h"
+#include "math/overloads.h"
+//
 #include <math.h>

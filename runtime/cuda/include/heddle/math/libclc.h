@@ -1,0 +1,44 @@
+// The functions that come from libclc, whose bitcode the compiler links in. It has no debug information
+// and is always inlined, so its instructions count on the user's line too.
+//
+// The rest of libclc 19 falls short: exp, fmod and erfc lose single-precision subnormals or digits; in
+// double precision fmod overflows, tgamma loses digits, and sinh, cosh and the trigonometric functions
+// read their tables out of bounds or misaligned.
+#pragma once
+
+#include "../qualifiers.h"
+
+namespace __heddle {
+
+// `length` is the name's, for its mangled form.
+#define HEDDLE_UNARY(length, name)                              \
+  __device__ float name(float) __asm__("_Z" #length #name "f"); \
+  __device__ double name(double) __asm__("_Z" #length #name "d");
+#define HEDDLE_BINARY(length, name)                                     \
+  __device__ float name(float, float) __asm__("_Z" #length #name "ff"); \
+  __device__ double name(double, double) __asm__("_Z" #length #name "dd");
+
+HEDDLE_UNARY(4, acos)
+HEDDLE_UNARY(5, acosh)
+HEDDLE_UNARY(4, asin)
+HEDDLE_UNARY(5, asinh)
+HEDDLE_UNARY(4, atan)
+HEDDLE_UNARY(5, atanh)
+HEDDLE_UNARY(4, cbrt)
+HEDDLE_UNARY(5, cospi)
+HEDDLE_UNARY(3, erf)
+HEDDLE_UNARY(5, expm1)
+HEDDLE_UNARY(5, log1p)
+HEDDLE_UNARY(5, sinpi)
+HEDDLE_UNARY(4, tanh)
+HEDDLE_BINARY(5, atan2)
+HEDDLE_BINARY(5, hypot)
+
+#undef HEDDLE_BINARY
+#undef HEDDLE_UNARY
+
+__device__ double erfc(double) __asm__("_Z4erfcd");
+__device__ double lgamma(double) __asm__("_Z6lgammad");
+__device__ double pow(double, double) __asm__("_Z3powdd");
+
+}  // namespace __heddle
