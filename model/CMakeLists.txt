@@ -10,3 +10,9 @@ target_include_directories(heddle_policies PRIVATE $<TARGET_PROPERTY:heddle_mode
 target_link_libraries(heddle_policies PRIVATE heddle_ptx PkgConfig::systemc)
 target_link_libraries(heddle_model INTERFACE $<TARGET_OBJECTS:heddle_policies>)
 add_dependencies(heddle_model heddle_policies)
+
+# Lane masks are counted for every instruction; each x86-64 processor since 2008 can do that.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(heddle_model PRIVATE -mpopcnt)
+  target_compile_options(heddle_policies PRIVATE -mpopcnt)
+endif()

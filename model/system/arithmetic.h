@@ -24,6 +24,12 @@ constexpr Mask low_bits(unsigned count) {
   return count >= 8 * sizeof(Mask) ? ~Mask{0} : (Mask{1} << count) - 1;
 }
 
+/// Whether a mask's set bits are adjacent.
+constexpr bool is_one_run(uint32_t mask) { return (mask & (mask + (mask & -mask))) == 0; }
+
+/// Multiplying by this spreads a key over the product's high bits.
+inline constexpr uint64_t kGoldenRatio = 0x9e37'79b9'7f4a'7c15;
+
 /// The positions of a mask's set bits, lowest first: `for (unsigned lane : SetBits(mask))`.
 template <std::unsigned_integral Mask>
 class SetBits {

@@ -40,7 +40,6 @@ struct SmConfig {
   uint32_t barrier_latency = 4;
   uint32_t instruction_bytes = 8;
   uint32_t instruction_buffer_entries = 8;
-  uint32_t lsu_queue_entries = 2;
 };
 
 struct InstructionTiming {

@@ -115,8 +115,6 @@ void declare_pipeline(const Section& s, SmConfig& c) {
            "The size of an instruction in memory.");
   s.number("instruction_buffer_entries", c.instruction_buffer_entries, powers_of_two(1, 32), "",
            "Aligned instructions that one fetch brings a warp; they must fit in a line.");
-  s.number("lsu_queue_entries", c.lsu_queue_entries, kEntries, "",
-           "Memory instructions that the load/store unit holds.");
 }
 
 struct InstructionClass {

@@ -1,0 +1,95 @@
+#include "model/inspect/deadlock_watch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+#include <vector>
+
+#include "model/sm/kernel_run.h"
+
+namespace heddle::model {
+namespace {
+
+constexpr size_t kMostGroupsShown = 16;
+
+std::string barrier_wait(const ptx::Program& program, const Warp& warp) {
+  const unsigned number = std::countr_zero(warp.awaited_barrier);
+  const Barriers& barriers = warp.block->barriers;
+  return fmt::format("waiting at barrier {} at {}, which {} of {} warps have reached", number,
+                     program.place(warp.barrier_pc), barriers.arrived(number), barriers.expected(number));
+}
+
+std::string spin(const ptx::Program& program, const Warp& warp) {
+  // The head of a loop may be code that the compiler made up, with no line.
+  uint32_t pc = warp.loop.loop_start();
+  while (program.lines[pc].line == 0 && pc + 1 < program.lines.size()) ++pc;
+  std::string text = fmt::format("spinning at {} on values that nothing changes", program.place(pc));
+  if (warp.loop.lanes_left_out() != 0) {
+    text += fmt::format(
+        "; the reconvergence stack holds back {} of the warp's threads until the others leave the loop",
+        std::popcount(warp.loop.lanes_left_out()));
+  }
+  return text;
+}
+
+}  // namespace
+
+bool DeadlockWatch::deadlocked(std::span<const Warp* const> warps) {
+  watching_ = true;
+  const bool is_stuck = !warps.empty() && stuck(warps);
+  return std::exchange(was_stuck_, is_stuck) && is_stuck;
+}
+
+bool DeadlockWatch::stuck(std::span<const Warp* const> warps) const {
+  const Block* block = nullptr;
+  bool has_waiter = false;
+  bool barrier_in_use = false;
+  for (const Warp* warp : warps) {
+    if (std::exchange(block, warp->block) != warp->block) has_waiter = barrier_in_use = false;
+    if (warp->loop.looping(epoch_)) {
+      barrier_in_use |= warp->loop.loop_has_barrier();
+    } else if (warp->awaited_barrier != 0) {
+      has_waiter = true;
+    } else {
+      return false;
+    }
+    if (has_waiter && barrier_in_use) return false;
+  }
+  return true;
+}
+
+std::string DeadlockWatch::describe(const KernelRun& run, std::span<const Warp* const> warps) const {
+  struct Group {
+    std::string state;
+    const Warp* first;
+    size_t others;
+  };
+  std::vector<Group> groups;
+  for (const Warp* warp : warps) {
+    std::string state =
+        warp->loop.looping(epoch_) ? spin(run.program, *warp) : barrier_wait(run.program, *warp);
+    const auto group = std::ranges::find(groups, state, &Group::state);
+    if (group == groups.end()) {
+      groups.push_back({std::move(state), warp, 0});
+    } else {
+      ++group->others;
+    }
+  }
+
+  std::string text = fmt::format("deadlock in kernel {}:\n", run.launch.display_name);
+  for (const Group& group : std::span(groups).first(std::min(groups.size(), kMostGroupsShown))) {
+    text += fmt::format("  warp {} of block {}{}: {}\n", group.first->index_in_block,
+                        to_text(group.first->block->index),
+                        group.others == 0 ? "" : fmt::format(" and {} more", group.others), group.state);
+  }
+  if (groups.size() > kMostGroupsShown)
+    text += fmt::format("  and {} more groups of warps\n", groups.size() - kMostGroupsShown);
+  if (const uint64_t unstarted = run.launch.shape.grid.count() - run.blocks_started; unstarted > 0) {
+    text += fmt::format("  {} blocks cannot start until these finish\n", unstarted);
+  }
+  return text;
+}
+
+}  // namespace heddle::model

@@ -1,0 +1,228 @@
+#include "model/memory/dram_channel.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/system/registry.h"
+
+namespace heddle::model {
+namespace {
+
+void delay_to(Cycle& ready, Cycle cycle) { ready = std::max(ready, cycle); }
+
+}  // namespace
+
+DramChannel::DramChannel(const sc_core::sc_module_name& name, Chip& chip)
+    : ClockedModule(name, chip.timeline, Clock(chip.config.dram.clock_mhz), kNoLookahead),
+      socket("socket"),
+      chip_(chip),
+      config_(chip.config.dram),
+      format_(chip.config.memory),
+      map_(chip.config),
+      scheduler_(Registry<DramScheduler>::create(config_.scheduler, config_)),
+      burst_cycles_(config_.burst_bytes / config_.bytes_per_cycle),
+      banks_(config_.banks),
+      group_ready_(config_.bank_groups),
+      arrivals_(config_.queue_entries),
+      responses_(config_.queue_entries) {
+  socket.bind(*this);
+  for (uint32_t index = 0; index < config_.banks; ++index) banks_[index].group = index % config_.bank_groups;
+}
+
+tlm::tlm_sync_enum DramChannel::nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                                sc_core::sc_time& delay) {
+  const Picoseconds time = timeline().now() + delay.value();
+  if (phase == tlm::END_RESP) {
+    end_response(time);
+    wake_at(clock().first_cycle_from(time + 1));
+    return tlm::TLM_COMPLETED;
+  }
+  if (phase != tlm::BEGIN_REQ) return tlm::TLM_ACCEPTED;
+  payload.acquire();
+  if (admitted_ == config_.queue_entries) {
+    held_back_ = &payload;
+    held_since_ = time;
+    return tlm::TLM_ACCEPTED;
+  }
+  admit(payload, time);
+  phase = tlm::END_REQ;
+  return tlm::TLM_UPDATED;
+}
+
+void DramChannel::admit(tlm::tlm_generic_payload& payload, Picoseconds time) {
+  // Strictly later, so that it cannot matter which of two processes runs first at one time.
+  const Cycle cycle = clock().first_cycle_from(time + 1);
+  ++admitted_;
+  arrivals_.push({cycle, &payload});
+  wake_at(cycle);
+}
+
+Cycle DramChannel::tick(Cycle now) {
+  while (!arrivals_.empty() && arrivals_.front().cycle <= now) enqueue(*arrivals_.pop().payload);
+
+  const auto rank = [](const Bank& bank) { return std::pair(bank.command > Command::kWrite, bank.sequence); };
+  Bank* best = nullptr;
+  for (const unsigned index : SetBits(busy_banks_)) {
+    Bank& bank = banks_[index];
+    if (earliest(bank) <= now && (best == nullptr || rank(bank) < rank(*best))) best = &bank;
+  }
+  if (best != nullptr) issue(*best, now);
+  send_responses();
+  admit_held_back();
+
+  Cycle next = arrivals_.empty() ? kNever : arrivals_.front().cycle;
+  for (const unsigned index : SetBits(busy_banks_)) next = std::min(next, earliest(banks_[index]));
+  return std::max(next, now + 1);
+}
+
+void DramChannel::admit_held_back() {
+  if (held_back_ == nullptr || admitted_ == config_.queue_entries) return;
+  tlm::tlm_generic_payload& payload = *std::exchange(held_back_, nullptr);
+  const Picoseconds time = std::max(held_since_, timeline().now());
+  admit(payload, time);
+  tlm::tlm_phase phase = tlm::END_REQ;
+  sc_core::sc_time delay = sc_core::sc_time::from_value(time - timeline().now());
+  socket->nb_transport_bw(payload, phase, delay);
+}
+
+void DramChannel::enqueue(tlm::tlm_generic_payload& payload) {
+  const uint64_t address = payload.get_address();
+  const AddressMap::DramPlace place = map_.place_in_channel(format_.line_of(address));
+  const uint32_t skipped = address & (config_.burst_bytes - 1);
+  const uint32_t bursts = divide_up(skipped + payload.get_data_length(), config_.burst_bytes);
+  Bank& bank = banks_[place.bank];
+  bank.queue.push_back({place.row, sequence_++, &payload, bursts, payload.is_write()});
+  plan(bank);
+}
+
+void DramChannel::plan(Bank& bank) {
+  const uint64_t bit = uint64_t{1} << (&bank - banks_.data());
+  if (bank.queue.empty()) {
+    busy_banks_ &= ~bit;
+    return;
+  }
+  busy_banks_ |= bit;
+  bank.chosen = scheduler_->choose(bank.queue, bank.open_row);
+  const DramRequest& request = bank.queue[bank.chosen];
+  bank.sequence = request.sequence;
+  if (request.row == bank.open_row) {
+    bank.command = request.write ? Command::kWrite : Command::kRead;
+    bank.command_ready = bank.column_ready;
+  } else if (bank.open_row == DramScheduler::kClosed) {
+    bank.command = Command::kActivate;
+    bank.command_ready = bank.activate_ready;
+  } else {
+    bank.command = Command::kPrecharge;
+    bank.command_ready = bank.precharge_ready;
+  }
+}
+
+Cycle DramChannel::earliest(const Bank& bank) const {
+  const Cycle group_ready = bank.command <= Command::kWrite ? group_ready_[bank.group] : 0;
+  return std::max({bank.command_ready, channel_ready_[static_cast<size_t>(bank.command)], group_ready});
+}
+
+void DramChannel::issue(Bank& bank, Cycle now) {
+  if (bank.command == Command::kActivate) {
+    bank.open_row = bank.queue[bank.chosen].row;
+    bank.row_was_used = false;
+    bank.column_ready = now + config_.t_rcd;
+    bank.precharge_ready = now + config_.t_ras;
+    bank.activate_ready = now + config_.t_rc;
+    channel_ready(Command::kActivate) = now + config_.t_rrd;
+    ++chip_.counters[Counter::kDramActivates];
+  } else if (bank.command == Command::kPrecharge) {
+    bank.open_row = DramScheduler::kClosed;
+    delay_to(bank.activate_ready, now + config_.t_rp);
+  } else {
+    access_column(bank, now);
+  }
+  plan(bank);
+}
+
+void DramChannel::access_column(Bank& bank, Cycle now) {
+  DramRequest& request = bank.queue[bank.chosen];
+  const Cycle data_end = now + (request.write ? config_.t_wl : config_.t_cl) + burst_cycles_;
+  const Cycle next_column = now + std::max<Cycle>(config_.t_ccd, burst_cycles_);
+  delay_to(channel_ready(Command::kRead), next_column);
+  delay_to(channel_ready(Command::kWrite), next_column);
+  group_ready_[bank.group] = now + config_.t_ccd_long;
+  if (request.write) {
+    delay_to(channel_ready(Command::kRead), data_end + config_.t_wtr);
+    delay_to(bank.precharge_ready, data_end + config_.t_wr);
+  } else {
+    // A write's data must not meet this read's on the bus.
+    delay_to(channel_ready(Command::kWrite), data_end - std::min<Cycle>(data_end, config_.t_wl));
+    delay_to(bank.precharge_ready, now + config_.t_rtp);
+  }
+  chip_.counters[request.write ? Counter::kDramWriteBytes : Counter::kDramReadBytes] += config_.burst_bytes;
+
+  if (--request.bursts > 0) return;
+  if (std::exchange(bank.row_was_used, true)) ++chip_.counters[Counter::kDramRowHits];
+  move_data(*request.payload);
+  responses_.push({data_end, request.payload});
+  bank.queue.erase(bank.queue.begin() + static_cast<ptrdiff_t>(bank.chosen));
+}
+
+void DramChannel::send_responses() {
+  while (!response_open_ && !responses_.empty()) {
+    const Picoseconds time =
+        std::max({clock().time_of(responses_.front().cycle), response_free_, timeline().now()});
+    tlm::tlm_phase phase = tlm::BEGIN_RESP;
+    sc_core::sc_time delay = sc_core::sc_time::from_value(time - timeline().now());
+    response_open_ = true;
+    if (socket->nb_transport_bw(*responses_.front().payload, phase, delay) != tlm::TLM_ACCEPTED) {
+      end_response(timeline().now() + delay.value());
+    }
+  }
+}
+
+void DramChannel::end_response(Picoseconds time) {
+  responses_.pop().payload->release();
+  response_open_ = false;
+  response_free_ = time;
+  --admitted_;
+}
+
+bool DramChannel::move_data(tlm::tlm_generic_payload& payload) const {
+  auto* const memory = reinterpret_cast<unsigned char*>(chip_.memory.at_physical(payload.get_address()));
+  const unsigned bytes = payload.get_data_length();
+  if (format_.offset(payload.get_address()) + bytes > format_.bytes()) {
+    payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
+    return false;
+  }
+  payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  // A line of a freed allocation may still be written back; its contents no longer matter.
+  if (memory == nullptr || payload.get_command() == tlm::TLM_IGNORE_COMMAND) return true;
+
+  unsigned char* const to = payload.is_write() ? memory : payload.get_data_ptr();
+  const unsigned char* const from = payload.is_write() ? payload.get_data_ptr() : memory;
+  const unsigned char* const enables = payload.get_byte_enable_ptr();
+  if (enables == nullptr) std::copy_n(from, bytes, to);
+  for (unsigned i = 0, enable = 0; enables != nullptr && i < bytes; ++i) {
+    if (enables[enable] == TLM_BYTE_ENABLED) to[i] = from[i];
+    if (++enable == payload.get_byte_enable_length()) enable = 0;
+  }
+  return true;
+}
+
+void DramChannel::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  move_data(payload);
+  delay += sc_core::sc_time::from_value(clock().duration(config_.t_rcd + config_.t_cl + burst_cycles_));
+}
+
+unsigned DramChannel::transport_dbg(tlm::tlm_generic_payload& payload) {
+  return move_data(payload) ? payload.get_data_length() : 0;
+}
+
+bool DramChannel::get_direct_mem_ptr(tlm::tlm_generic_payload& payload, tlm::tlm_dmi& dmi) {
+  const Allocation* allocation = chip_.memory.find_physical(payload.get_address());
+  if (allocation == nullptr) return false;
+  dmi.set_dmi_ptr(reinterpret_cast<unsigned char*>(AddressSpace::at(allocation->begin)));
+  dmi.set_start_address(allocation->physical);
+  dmi.set_end_address(allocation->physical + allocation->bytes - 1);
+  dmi.allow_read_write();
+  return true;
+}
+
+}  // namespace heddle::model

@@ -1,0 +1,83 @@
+// An SM's first-level cache, as its load/store unit sees it. Each coherence protocol implements this
+// in policies/.
+#pragma once
+
+#include <cstddef>
+#include <systemc>
+
+#include "model/inspect/profile.h"
+#include "model/memory/atomic.h"
+#include "model/memory/line.h"
+#include "model/memory/mshr_file.h"
+#include "model/system/clock.h"
+
+namespace heddle::model {
+
+class NetworkPort;
+struct Packet;
+
+/// A cache's answer to a load.
+struct LoadReply {
+  enum class Kind : uint8_t { kHit, kMerged, kMissed, kRefused };
+
+  Kind kind;
+  Stall refusal = Stall::kNoStall;
+  const std::byte* line = nullptr;  ///< of a hit; good until the next call
+};
+
+/// Accesses take effect in the order in which they are accepted. A refused access names its cause, and
+/// is tried again; only a reply, a tick or room in the network port may turn a refusal into acceptance.
+/// The SM's process drives the cache, and the load/store unit adds the hit latency to every result.
+class L1Cache : public sc_core::sc_module {
+ public:
+  class Client {
+   public:
+    /// `level` is the memory data label of whoever supplied the data.
+    virtual void line_arrived(RequestTag tag, const std::byte* line, Stall level, Cycle now) = 0;
+    virtual void atomic_done(RequestTag tag, const AtomicOperation& result, Stall level, Cycle now) = 0;
+
+   protected:
+    ~Client() = default;
+  };
+
+  struct Settings {
+    const Config& config;
+    NetworkPort& port;
+    Client& client;
+    Counters& counters;
+  };
+
+  struct Store {
+    LineNumber line;
+    ByteMask bytes;
+    const std::byte* data;  ///< laid out like the line
+    bool coherent;          ///< must go to the point of coherence without waiting
+    bool thread_private;    ///< local memory, which no other SM can see
+  };
+
+  static constexpr Stall kAccepted = Stall::kNoStall;
+
+  virtual LoadReply load(LineNumber line, SectorMask sectors, bool coherent, RequestTag tag) = 0;
+  virtual Stall store(const Store& store, Cycle now) = 0;
+  /// May call the client before it returns.
+  virtual Stall atomic(LineNumber line, SectorMask sectors, const LineAtomic& atomic, RequestTag tag,
+                       Cycle now) = 0;
+
+  /// Later loads see what other cores have released.
+  virtual void acquire() = 0;
+  /// Starts to make all earlier stores visible to other cores; that is done once releasing() is false.
+  virtual void release() = 0;
+  virtual bool releasing() const = 0;
+
+  virtual void receive(Packet& packet, Cycle now) = 0;
+  virtual void tick(Cycle now) = 0;
+  /// From which cycle on tick() has work, or kNever. That work needs room in the network port.
+  Cycle work_due() const { return work_due_; }
+
+ protected:
+  L1Cache() : sc_module(sc_core::sc_module_name("l1")) {}
+
+  Cycle work_due_ = kNever;
+};
+
+}  // namespace heddle::model

@@ -1,0 +1,204 @@
+#include "model/memory/l2_slice.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace heddle::model {
+
+L2Slice::L2Slice(const sc_core::sc_module_name& name, Chip& chip)
+    : ClockedModule(name, chip.timeline, Clock(chip.config.l2.clock_mhz),
+                    std::min(interconnect_link(chip.config).latency, dram_link(chip.config).latency)),
+      requests(*this, interconnect_link(chip.config), LinkReceiver::Takes::kWholePacket),
+      replies(*this, interconnect_link(chip.config)),
+      to_dram(*this, dram_link(chip.config)),
+      from_dram(*this, dram_link(chip.config), LinkReceiver::Takes::kWholePacket),
+      chip_(chip),
+      config_(chip.config.l2),
+      format_(chip.config.memory),
+      map_(chip.config),
+      ideal_(chip.config.memory.ideal == "l2"),
+      array_(config_.bytes / config_.slices, config_.ways, config_.replacement, chip.config.memory),
+      lines_(array_.slots()),
+      dram_queue_(config_.mshr_entries + config_.writeback_entries),
+      reply_queue_(config_.request_entries) {}
+
+Cycle L2Slice::tick(Cycle now) {
+  const auto next_reply = [&] {
+    return reply_queue_.empty() ? kNever : std::max(reply_queue_.front().ready, replies.ready_at());
+  };
+  const auto next_request = [&] {
+    return held_requests_ == config_.request_entries ? kNever : std::max(requests.next_arrival(), port_free_);
+  };
+  const auto next_to_dram = [&] { return dram_queue_.empty() ? kNever : to_dram.ready_at(); };
+
+  while (from_dram.next_arrival() <= now) receive_from_dram(from_dram.take(now), now);
+  if (next_reply() <= now) {
+    replies.send(*reply_queue_.pop().packet, now);
+    --held_requests_;
+  }
+  bool blocked = false;
+  if (next_request() <= now) {
+    blocked = !accept(requests.front(), now);
+    if (!blocked) requests.take(now);
+  }
+  if (next_to_dram() <= now) to_dram.send(*dram_queue_.pop(), now);
+
+  return std::max(now + 1, std::min({from_dram.next_arrival(), next_reply(), next_to_dram(),
+                                     blocked ? kNever : next_request()}));
+}
+
+bool L2Slice::accept(Packet& request, Cycle now) {
+  const CacheArray::Set set = set_for(request.line);
+  Slot slot = array_.find(set, request.line);
+  const bool present = slot != CacheArray::kAbsent;
+  SectorMask missing = request.kind == Packet::Kind::kWrite || ideal_ ? 0 : request.sectors;
+  if (present) missing &= ~(array_.valid(slot) | lines_[slot].fetching);
+  if (missing != 0 && fetches_ == config_.mshr_entries) return false;
+
+  if (present) {
+    array_.mark_used(slot);
+  } else {
+    slot = allocate(set, request.line);
+    if (slot == CacheArray::kAbsent) return false;
+  }
+  if (missing != 0) fetch(slot, missing);
+
+  ++held_requests_;
+  LineState& state = lines_[slot];
+  if (state.fetches == 0) {
+    serve(request, slot, now);
+    return true;
+  }
+  request.from_dram = true;
+  request.next = nullptr;
+  (state.first_waiter == nullptr ? state.first_waiter : state.last_waiter->next) = &request;
+  state.last_waiter = &request;
+  ++chip_.counters[Counter::kL2Misses];
+  return true;
+}
+
+L2Slice::Slot L2Slice::allocate(CacheArray::Set set, LineNumber line) {
+  // DRAM may reorder, so a line comes back only after its write-back is done.
+  if (writing_back(line)) return CacheArray::kAbsent;
+  const Slot slot = array_.victim(set);
+  if (slot == CacheArray::kAbsent) return slot;
+  if (lines_[slot].dirty != 0) {
+    if (write_backs_.size() == config_.writeback_entries) return CacheArray::kAbsent;
+    write_back(slot);
+  }
+  array_.assign(slot, line);
+  if (ideal_) {
+    load_untimed(slot);
+    array_.valid(slot) = format_.all_sectors();
+  }
+  return slot;
+}
+
+bool L2Slice::writing_back(LineNumber line) const {
+  return std::ranges::find(write_backs_, line, &Packet::line) != write_backs_.end();
+}
+
+void L2Slice::write_back(Slot slot) {
+  ByteMask& dirty = lines_[slot].dirty;
+  if (ideal_) {
+    store_untimed(slot);
+  } else {
+    Packet& packet =
+        chip_.packets.take(Packet::Kind::kWrite, array_.line(slot), format_.sectors_touched(dirty));
+    format_.copy_sectors(packet.data.data(), array_.data(slot), packet.sectors);
+    packet.address_memory(tlm::TLM_WRITE_COMMAND, format_, dirty);
+    write_backs_.push_back(&packet);
+    dram_queue_.push(&packet);
+  }
+  dirty = 0;
+}
+
+void L2Slice::fetch(Slot slot, SectorMask sectors) {
+  // Whole bursts cross the bus anyway, so all their sectors are kept.
+  const unsigned burst = chip_.config.dram.burst_bytes;
+  const ByteMask wanted = format_.bytes_of(sectors);
+  const unsigned first = first_byte(wanted) & ~(burst - 1);
+  const unsigned end = round_up(end_byte(wanted), burst);
+  Packet& packet =
+      chip_.packets.take(Packet::Kind::kRead, array_.line(slot), format_.sectors_between(first, end - 1));
+  packet.tag = slot;
+  packet.address_memory(tlm::TLM_READ_COMMAND, format_, byte_range(first, end - first));
+  dram_queue_.push(&packet);
+
+  array_.set_pinned(slot, true);
+  lines_[slot].fetching |= packet.sectors;
+  ++lines_[slot].fetches;
+  ++fetches_;
+}
+
+void L2Slice::receive_from_dram(Packet& packet, Cycle now) {
+  if (packet.kind == Packet::Kind::kWrite) {
+    std::erase(write_backs_, &packet);
+    packet.release();
+    return;
+  }
+  const Slot slot = packet.tag;
+  LineState& state = lines_[slot];
+  merge_bytes(array_.data(slot), packet.data.data(), format_.bytes_of(packet.sectors) & ~state.dirty);
+  packet.release();
+  --fetches_;
+  if (--state.fetches > 0) return;
+
+  if (std::exchange(state.fetch_is_stale, false)) load_untimed(slot);
+  array_.valid(slot) |= std::exchange(state.fetching, 0);
+  array_.set_pinned(slot, false);
+  for (Packet* waiter = std::exchange(state.first_waiter, nullptr); waiter != nullptr;
+       waiter = waiter->next) {
+    serve(*waiter, slot, now);
+  }
+}
+
+void L2Slice::serve(Packet& request, Slot slot, Cycle now) {
+  std::byte* const data = array_.data(slot);
+  const unsigned bytes = format_.bytes_in(request.sectors);
+  Cycle port_cycles = divide_up(bytes, config_.bytes_per_cycle);
+  unsigned reply_bytes = 0;
+  switch (request.kind) {
+    case Packet::Kind::kRead:
+      format_.copy_sectors(request.data.data(), data, request.sectors);
+      reply_bytes = bytes;
+      break;
+    case Packet::Kind::kWrite: {
+      // What an invalid sector holds is unknown, so a first write to it counts as a change.
+      const ByteMask known = format_.bytes_of(array_.valid(slot)) | lines_[slot].dirty;
+      chip_.progressed |= (request.written & ~known) != 0;
+      chip_.progressed |= merge_bytes(data, request.data.data(), request.written);
+      mark_dirty(slot, request.written);
+      array_.valid(slot) |= format_.sectors_covered(lines_[slot].dirty);
+      break;
+    }
+    case Packet::Kind::kAtomic: {
+      const LineAtomic::Effect effect = request.atomic.apply(data);
+      chip_.progressed |= effect.changed;
+      port_cycles *= effect.repeats;
+      ByteMask written = 0;
+      for (const unsigned lane : SetBits(request.atomic.lanes)) {
+        written |= byte_range(request.atomic.offsets[lane], request.atomic.operation.bytes);
+      }
+      mark_dirty(slot, written);
+      reply_bytes = std::popcount(request.atomic.lanes) * request.atomic.operation.bytes;
+      break;
+    }
+  }
+  ++chip_.counters[Counter::kL2Accesses];
+  chip_.counters[Counter::kL2Sectors] += std::popcount(request.sectors);
+
+  const Cycle start = std::max(now, port_free_);
+  port_free_ = start + port_cycles;
+  request.destination = request.source;
+  request.flits = flits_for(reply_bytes, chip_.config.interconnect);
+  reply_queue_.push({start + config_.latency, &request});
+}
+
+void L2Slice::mark_dirty(Slot slot, ByteMask bytes) {
+  LineState& state = lines_[slot];
+  state.dirty |= bytes;
+  if (!std::exchange(state.unpublished, true)) unpublished_.push_back(slot);
+}
+
+}  // namespace heddle::model

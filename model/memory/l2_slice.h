@@ -1,0 +1,87 @@
+#pragma once
+
+#include <vector>
+
+#include "model/memory/address_map.h"
+#include "model/memory/cache_array.h"
+#include "model/memory/link.h"
+#include "model/system/chip.h"
+
+namespace heddle::model {
+
+/// One bank of the shared L2, and the point of coherence for its lines.
+///
+/// It is sectored and write-back. A write allocates without fetching, so dirtiness is kept by the byte.
+/// Requests to a line that is being fetched queue behind that fetch, and so keep their order.
+class L2Slice final : public ClockedModule {
+ public:
+  LinkReceiver requests;
+  LinkSender replies;
+  LinkSender to_dram;
+  LinkReceiver from_dram;
+
+  L2Slice(const sc_core::sc_module_name& name, Chip& chip);
+
+  // The untimed path, in l2_slice_untimed.cpp. All but publish() need memory to be current.
+
+  /// Brings memory up to date, and changes nothing that affects timing.
+  void publish();
+  /// Takes the cached copy of a line, if there is one, from memory again; timing is unaffected too.
+  void refresh(LineNumber line);
+  void refresh(LineNumber first, LineNumber last);
+  /// Makes a line present, as a copy from the host does.
+  void install(LineNumber line);
+  void flush();
+
+ private:
+  using Slot = CacheArray::Slot;
+
+  struct LineState {
+    ByteMask dirty = 0;
+    Packet* first_waiter = nullptr;
+    Packet* last_waiter = nullptr;
+    SectorMask fetching = 0;
+    uint8_t fetches = 0;
+    bool unpublished = false;  ///< its slot is listed in unpublished_
+    bool fetch_is_stale = false;
+  };
+
+  struct Reply {
+    Cycle ready;
+    Packet* packet;
+  };
+
+  Cycle tick(Cycle now) override;
+
+  /// Returns false if the request must wait for DRAM to answer something.
+  bool accept(Packet& request, Cycle now);
+  Slot allocate(CacheArray::Set set, LineNumber line);
+  void write_back(Slot slot);
+  void fetch(Slot slot, SectorMask sectors);
+  void receive_from_dram(Packet& packet, Cycle now);
+  void serve(Packet& request, Slot slot, Cycle now);
+  void mark_dirty(Slot slot, ByteMask bytes);
+
+  CacheArray::Set set_for(LineNumber line) const { return array_.set_for(map_.index_in_slice(line)); }
+  bool writing_back(LineNumber line) const;
+  void load_untimed(Slot slot);
+  void store_untimed(Slot slot);
+
+  Chip& chip_;
+  const L2Config& config_;
+  LineFormat format_;
+  AddressMap map_;
+  bool ideal_;
+  CacheArray array_;
+  std::vector<LineState> lines_;
+  std::vector<Slot> unpublished_;
+
+  Cycle port_free_ = 0;
+  uint32_t held_requests_ = 0;
+  uint32_t fetches_ = 0;
+  std::vector<Packet*> write_backs_;
+  Ring<Packet*> dram_queue_;
+  Ring<Reply> reply_queue_;
+};
+
+}  // namespace heddle::model

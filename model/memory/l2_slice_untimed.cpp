@@ -1,0 +1,77 @@
+// The L2's debug path, which keeps its contents and the host's view of memory in step.
+#include <algorithm>
+
+#include "model/memory/l2_slice.h"
+
+namespace heddle::model {
+
+void L2Slice::load_untimed(Slot slot) {
+  Packet& packet = chip_.packets.take(Packet::Kind::kRead, array_.line(slot), format_.all_sectors());
+  packet.address_memory(tlm::TLM_READ_COMMAND, format_, byte_range(0, format_.bytes()));
+  packet.payload.set_data_ptr(reinterpret_cast<unsigned char*>(array_.data(slot)));
+  to_dram.socket->transport_dbg(packet.payload);
+  packet.release();
+}
+
+void L2Slice::store_untimed(Slot slot) {
+  Packet& packet = chip_.packets.take(Packet::Kind::kWrite, array_.line(slot), format_.all_sectors());
+  format_.copy_sectors(packet.data.data(), array_.data(slot), packet.sectors);
+  packet.address_memory(tlm::TLM_WRITE_COMMAND, format_, lines_[slot].dirty);
+  to_dram.socket->transport_dbg(packet.payload);
+  packet.release();
+}
+
+void L2Slice::publish() {
+  for (const Slot slot : unpublished_) {
+    if (lines_[slot].dirty != 0) store_untimed(slot);
+    lines_[slot].unpublished = false;
+  }
+  unpublished_.clear();
+
+  for (Packet* packet : write_backs_) {
+    to_dram.socket->transport_dbg(packet->payload);
+    // It still takes its time in DRAM, but must not undo what the host writes meanwhile.
+    const unsigned bytes = packet->payload.get_data_length();
+    std::fill_n(packet->byte_enables.begin(), bytes, TLM_BYTE_DISABLED);
+    packet->payload.set_byte_enable_ptr(packet->byte_enables.data());
+    packet->payload.set_byte_enable_length(bytes);
+  }
+}
+
+void L2Slice::refresh(LineNumber line) {
+  const Slot slot = array_.find(set_for(line), line);
+  if (slot == CacheArray::kAbsent) return;
+  load_untimed(slot);
+  lines_[slot].fetch_is_stale = lines_[slot].fetches > 0;
+}
+
+void L2Slice::refresh(LineNumber first, LineNumber last) {
+  for (Slot slot = 0; slot < array_.slots(); ++slot) {
+    const LineNumber line = array_.line(slot);
+    if (line >= first && line <= last && line != CacheArray::kEmpty) refresh(line);
+  }
+}
+
+void L2Slice::install(LineNumber line) {
+  const CacheArray::Set set = set_for(line);
+  Slot slot = array_.find(set, line);
+  if (slot == CacheArray::kAbsent) {
+    slot = array_.victim(set);
+    if (slot == CacheArray::kAbsent || writing_back(line)) return;
+    lines_[slot].dirty = 0;
+    array_.assign(slot, line);
+  }
+  load_untimed(slot);
+  array_.valid(slot) = format_.all_sectors();
+  array_.mark_used(slot);
+}
+
+void L2Slice::flush() {
+  for (Slot slot = 0; slot < array_.slots(); ++slot) {
+    if (array_.pinned(slot)) continue;
+    lines_[slot].dirty = 0;
+    array_.invalidate(slot);
+  }
+}
+
+}  // namespace heddle::model

@@ -1,0 +1,82 @@
+// What crosses the memory system's sockets.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <tlm>
+#include <vector>
+
+#include "model/memory/atomic.h"
+#include "model/memory/line.h"
+
+namespace heddle::model {
+
+/// A request for one line, and later its reply. It rides as an extension of the generic payload that
+/// it owns, and the payload's data pointer leads into it.
+struct Packet final : tlm::tlm_extension<Packet> {
+  enum class Kind : uint8_t { kRead, kWrite, kAtomic };
+  /// Which of an SM's caches gets the reply.
+  enum class Client : uint8_t { kL1, kConstantCache, kInstructionCache };
+
+  LineNumber line{};
+  Packet* next = nullptr;  ///< for the queue that holds it
+  uint32_t tag = 0;        ///< the requester's own
+  uint16_t source = 0;
+  uint16_t destination = 0;
+  uint16_t flits = 1;
+  Kind kind = Kind::kRead;
+  Client client = Client::kL1;
+  SectorMask sectors = 0;
+  bool from_dram = false;  ///< in a reply: the L2 missed
+  ByteMask written = 0;
+
+  tlm::tlm_generic_payload payload;
+  std::array<std::byte, kMaxLineBytes> data;
+  union {
+    LineAtomic atomic;
+    std::array<unsigned char, kMaxLineBytes> byte_enables;
+  };
+
+  explicit Packet(tlm::tlm_mm_interface* pool);
+  ~Packet() override;
+
+  static Packet& of(tlm::tlm_generic_payload& payload) { return *payload.get_extension<Packet>(); }
+
+  /// Returns it to its pool.
+  void release() { payload.release(); }
+
+  /// Fills in the generic payload so that a plain TLM-2.0 memory reads or writes these bytes of the line.
+  void address_memory(tlm::tlm_command command, const LineFormat& format, ByteMask bytes);
+
+ private:
+  // A packet is one transaction's identity, and belongs to its pool rather than to its payload.
+  tlm::tlm_extension_base* clone() const override { return nullptr; }
+  void copy_from(const tlm::tlm_extension_base& /*other*/) override {}
+  void free() override {}
+};
+
+class PacketPool final : tlm::tlm_mm_interface {
+ public:
+  Packet& take(Packet::Kind kind, LineNumber line, SectorMask sectors) {
+    if (spare_.empty()) grow();
+    Packet& packet = *spare_.back();
+    spare_.pop_back();
+    packet.payload.acquire();
+    packet.kind = kind;
+    packet.line = line;
+    packet.sectors = sectors;
+    packet.flits = 1;
+    packet.from_dram = false;
+    packet.written = 0;
+    return packet;
+  }
+
+ private:
+  void grow();
+  void free(tlm::tlm_generic_payload* payload) override { spare_.push_back(&Packet::of(*payload)); }
+
+  std::vector<std::unique_ptr<Packet>> all_;
+  std::vector<Packet*> spare_;
+};
+
+}  // namespace heddle::model

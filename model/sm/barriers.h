@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace heddle::model {
+
+/// Bit i stands for a block's barrier i.
+using BarrierMask = uint16_t;
+
+/// One block's barriers. They count whole warps, and a warp that has exited is no longer expected.
+class Barriers {
+ public:
+  static constexpr unsigned kCount = 16;
+  static constexpr uint32_t kWholeBlock = 0;
+
+  explicit Barriers(uint32_t warps = 0) : live_warps_(warps) {}
+
+  /// Each returns the barriers that open.
+  BarrierMask arrive(unsigned number, uint32_t warps) {
+    states_[number] = {states_[number].arrived + 1, warps};
+    return try_to_open(number);
+  }
+
+  BarrierMask warp_exited() {
+    --live_warps_;
+    BarrierMask opened = 0;
+    for (unsigned number = 0; number < kCount; ++number) opened |= try_to_open(number);
+    return opened;
+  }
+
+  uint32_t live_warps() const { return live_warps_; }
+  uint32_t arrived(unsigned number) const { return states_[number].arrived; }
+  uint32_t expected(unsigned number) const {
+    return states_[number].wanted == kWholeBlock ? live_warps_ : states_[number].wanted;
+  }
+
+ private:
+  struct State {
+    uint32_t arrived = 0;
+    uint32_t wanted = kWholeBlock;
+  };
+
+  BarrierMask try_to_open(unsigned number) {
+    if (arrived(number) == 0 || arrived(number) < expected(number)) return 0;
+    states_[number] = {};
+    return static_cast<BarrierMask>(1U << number);
+  }
+
+  std::array<State, kCount> states_{};
+  uint32_t live_warps_;
+};
+
+}  // namespace heddle::model

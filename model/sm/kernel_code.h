@@ -1,0 +1,53 @@
+// A program as one machine runs it: each instruction with its pipe, timing and dependences.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "model/system/config.h"
+#include "ptx/code/program.h"
+
+namespace heddle::model {
+
+enum class Unit : uint8_t { kAlu, kSfu, kFp64, kLoadStore };
+inline constexpr size_t kUnitCount = 4;
+inline constexpr size_t kComputeUnitCount = 3;
+
+/// A short list of scoreboard entries.
+template <size_t Capacity>
+struct EntryList {
+  uint16_t count = 0;
+  std::array<uint16_t, Capacity> entries{};
+
+  const uint16_t* begin() const { return entries.data(); }
+  const uint16_t* end() const { return entries.data() + count; }
+};
+
+struct Instruction {
+  ptx::Op op;
+  EntryList<10> waits_for;  ///< all that it reads or writes
+  EntryList<4> writes;
+  uint32_t latency = 0;  ///< of a compute instruction, through to write-back
+  uint32_t interval = 0;
+  Unit unit = Unit::kAlu;
+};
+
+/// A 64-bit register keeps its lanes contiguous, so one lane's bytes lie where other lanes' would if the
+/// same rows held 32-bit values. Diverged lanes can have both kinds live at once; so each register gets
+/// storage of its own for each width at which it is used, and operands here index that storage.
+struct KernelCode {
+  /// So a warp's storage never needs more than this many times its registers.
+  static constexpr uint32_t kStorageFactor = 2;
+
+  std::shared_ptr<const ptx::Program> program;
+  std::vector<Instruction> instructions;
+  uint32_t storage_rows = 0;
+  uint32_t scoreboard_entries = 0;  ///< the predicates, then the rows
+  uint64_t physical = 0;            ///< where instruction fetch finds it
+
+  KernelCode(std::shared_ptr<const ptx::Program> decoded, const Config& config);
+};
+
+}  // namespace heddle::model

@@ -1,0 +1,112 @@
+#include "model/sm/kernel_run.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/memory/line.h"
+
+namespace heddle::model {
+namespace {
+
+ptx::Dim3 index_of(uint64_t number, const ptx::Dim3& size) {
+  return {static_cast<uint32_t>(number % size.x), static_cast<uint32_t>(number / size.x % size.y),
+          static_cast<uint32_t>(number / size.x / size.y)};
+}
+
+}  // namespace
+
+std::string to_text(const ptx::Dim3& index) { return fmt::format("({}, {}, {})", index.x, index.y, index.z); }
+
+KernelRun::KernelRun(Launch request, const KernelCode& kernel, const AddressSpace& space,
+                     const Config& config)
+    : launch(std::move(request)),
+      code(kernel),
+      program(*kernel.program),
+      memory(space),
+      demand(block_demand(config, program, launch.shape)),
+      warp_width(config.sm.warp_width),
+      shared_bytes(program.shared_bytes + launch.shape.dynamic_shared_bytes),
+      constants_(program.constant_pool(launch.shape, launch.arguments)),
+      thread_index_(demand.warps),
+      local_bytes_per_warp_(round_up(round_up(uint64_t{program.local_bytes}, 4) * warp_width, kMaxLineBytes)),
+      warps_per_sm_(occupancy(config, demand, UINT64_MAX).warps_per_sm),
+      sm_count_(config.gpu.sm_count) {
+  result.profile.instructions.resize(code.instructions.size());
+  for (uint32_t thread = 0; thread < launch.shape.block.count(); ++thread) {
+    const ptx::Dim3 index = index_of(thread, launch.shape.block);
+    auto& [x, y, z] = thread_index_[thread / warp_width];
+    const unsigned lane = thread % warp_width;
+    x.lanes[lane] = index.x;
+    y.lanes[lane] = index.y;
+    z.lanes[lane] = index.z;
+  }
+}
+
+void KernelRun::start_block(Block& block, uint64_t number, std::byte* shared) {
+  block = {index_of(number, launch.shape.grid), {shared, shared_bytes}, Barriers(demand.warps)};
+  std::ranges::fill(block.shared, std::byte{0});
+  ++blocks_started;
+}
+
+void KernelRun::start_warp(Warp& warp, ptx::Row* registers) {
+  const auto threads_left =
+      static_cast<uint32_t>(launch.shape.block.count()) - warp.index_in_block * warp_width;
+  warp.stack.start(low_bits<ptx::LaneMask>(std::min(threads_left, warp_width)));
+  warp.registers = {registers, code.storage_rows};
+  std::ranges::fill(std::as_writable_bytes(warp.registers), std::byte{0});
+  warp.predicates.assign(program.predicates, 0);
+  warp.predicates[ptx::kTruePredicate] = ~ptx::LaneMask{0};
+  warp.frame = {{registers, constants_.data()}, warp.predicates.data(), warp_width};
+  if (local_memory_ != nullptr) {
+    warp.local_memory =
+        local_memory_->begin + (uint64_t{warp.sm} * warps_per_sm_ + warp.slot) * local_bytes_per_warp_;
+  }
+  warp.awaited_barrier = 0;
+  warp.loop.forget();
+}
+
+uint64_t KernelRun::warp_instructions() const {
+  uint64_t count = 0;
+  for (const InstructionProfile& instruction : result.profile.instructions)
+    count += instruction.warp_instructions;
+  return count;
+}
+
+void KernelRun::fail(const Warp& warp, const Fault& fault, Cycle now) {
+  if (first_fault_ <= std::pair(now, warp.sm)) return;
+  first_fault_ = {now, warp.sm};
+  const ptx::Dim3 thread = index_of(warp.index_in_block * warp_width + fault.lane, launch.shape.block);
+  result.outcome = fault.outcome;
+  result.diagnosis =
+      fmt::format("{}: fault in kernel {}, block {}, thread {}:\n  {}\n", program.place(warp.stack.pc()),
+                  launch.display_name, to_text(warp.block->index), to_text(thread), fault.cause);
+}
+
+void KernelRun::reach_limit() {
+  if (result.outcome != Outcome::kCompleted) return;
+  result.outcome = Outcome::kLimit;
+  result.diagnosis = fmt::format("the cycle limit was reached in kernel {}, with {} of {} blocks finished\n",
+                                 launch.display_name, blocks_finished, launch.shape.grid.count());
+}
+
+bool KernelRun::check_deadlock(std::span<const Warp* const> warps) {
+  if (result.outcome != Outcome::kCompleted || !watch.deadlocked(warps)) return false;
+  result.outcome = Outcome::kDeadlock;
+  result.diagnosis = watch.describe(*this, warps);
+  return true;
+}
+
+void KernelRun::total_up() {
+  Metrics& total = metrics();
+  for (const InstructionProfile& instruction : result.profile.instructions) {
+    total.warp_instructions += instruction.warp_instructions;
+    total.thread_instructions += instruction.thread_instructions;
+    total.stalls += instruction.stalls;
+    total.counters += instruction.counters;
+  }
+  total.counters[Counter::kBlocks] = blocks_started;
+  total.counters[Counter::kWarps] = blocks_started * demand.warps;
+}
+
+}  // namespace heddle::model

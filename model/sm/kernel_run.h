@@ -1,0 +1,87 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/inspect/deadlock_watch.h"
+#include "model/memory/address_space.h"
+#include "model/sm/kernel_code.h"
+#include "model/sm/occupancy.h"
+#include "model/sm/warp.h"
+#include "model/system/clock.h"
+#include "model/system/launch.h"
+
+namespace heddle::model {
+
+/// Why a warp cannot go on.
+struct Fault {
+  Outcome outcome;
+  unsigned lane;
+  std::string cause;
+};
+
+/// One launch while it runs: what its warps share, and what they report.
+struct KernelRun {
+  const Launch launch;
+  const KernelCode& code;
+  const ptx::Program& program;
+  const AddressSpace& memory;
+  const BlockDemand demand;
+  const uint32_t warp_width;
+  const uint32_t shared_bytes;  ///< static and dynamic, for one block
+
+  LaunchResult result;
+  DeadlockWatch watch;
+  uint64_t blocks_started = 0;
+  uint64_t blocks_finished = 0;
+
+  // Timed runs only.
+  Cycle first_dispatch = kNever;
+  Cycle last_drain = 0;
+  uint32_t sms_drained = 0;
+  Cycle stop_at = kNever;  ///< set once it has completed or failed
+
+  KernelRun(Launch request, const KernelCode& kernel, const AddressSpace& space, const Config& config);
+
+  uint64_t local_memory_bytes() const { return local_bytes_per_warp_ * warps_per_sm_ * sm_count_; }
+  void place_local_memory(const Allocation& allocation) { local_memory_ = &allocation; }
+  const Allocation& local_memory() const { return *local_memory_; }
+
+  /// Shared memory and registers start as zeros, so that no result depends on what ran before.
+  void start_block(Block& block, uint64_t number, std::byte* shared);
+  /// The warp's block, index_in_block, sm and slot are set already.
+  void start_warp(Warp& warp, ptx::Row* registers);
+
+  const ptx::Row& thread_index(const Warp& warp, unsigned axis) const {
+    return thread_index_[warp.index_in_block][axis];
+  }
+
+  InstructionProfile& profile_at(uint32_t pc) { return result.profile.instructions[pc]; }
+  Metrics& metrics() { return result.profile.metrics; }
+  uint64_t warp_instructions() const;
+
+  /// Keeps the earliest fault, whatever the order in which the SMs report.
+  void fail(const Warp& warp, const Fault& fault, Cycle now);
+
+  /// These set the outcome, unless a fault has. `warps` are as DeadlockWatch wants them.
+  void reach_limit();
+  bool check_deadlock(std::span<const Warp* const> warps);
+
+  /// Adds the instructions' counts up into the launch's metrics.
+  void total_up();
+
+ private:
+  std::vector<ptx::Row> constants_;
+  std::vector<std::array<ptx::Row, 3>> thread_index_;  ///< for each warp of a block
+  uint64_t local_bytes_per_warp_;
+  uint32_t warps_per_sm_;
+  uint32_t sm_count_;
+  const Allocation* local_memory_ = nullptr;
+  std::pair<Cycle, uint32_t> first_fault_{kNever, 0};
+};
+
+std::string to_text(const ptx::Dim3& index);
+
+}  // namespace heddle::model

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "model/memory/l1_cache.h"
+#include "model/memory/read_only_cache.h"
+#include "model/memory/scratchpad.h"
+#include "model/sm/coalescer.h"
+#include "model/sm/lane_data.h"
+#include "model/sm/resident_warp.h"
+#include "model/system/chip.h"
+
+namespace heddle::model {
+
+/// Holds one memory instruction at a time, and does one transaction or one pass through the scratchpad's
+/// banks a cycle. While a cache refuses that transaction, no other memory instruction can issue.
+class LoadStoreUnit final : L1Cache::Client {
+ public:
+  class Listener {
+   public:
+    /// An access that had counted as outstanding has ended, and its results are in the scoreboard.
+    /// While it lasted, a warp that waited for it had `blame` as its own.
+    virtual void access_done(ResidentWarp& warp, const uint64_t* blame, Stall level, Cycle now) = 0;
+
+   protected:
+    ~Listener() = default;
+  };
+
+  LoadStoreUnit(Chip& chip, NetworkPort& port, Scratchpad& scratchpad, Listener& listener);
+
+  L1Cache& l1() { return *l1_; }
+  ReadOnlyCache& constant_cache() { return constant_cache_; }
+
+  bool accepts(Cycle now) const { return current_ == nullptr && now >= free_at_; }
+  /// Why it does not accept, and the instruction whose bank conflict that is, if it is one.
+  Stall refusal() const { return refusal_; }
+  InstructionProfile* conflicting() const { return conflicting_; }
+
+  /// Takes the warp's next instruction, for some lanes; it must accept.
+  std::optional<Fault> issue(ResidentWarp& warp, ptx::LaneMask lanes, Cycle now);
+
+  void tick(Cycle now) {
+    if (current_ != nullptr && now >= free_at_) send_next(now);
+  }
+  /// When it goes on by itself, or becomes free; kNever while a cache refuses it.
+  Cycle next_cycle(Cycle now) const { return free_at_ > now ? free_at_ : kNever; }
+  bool working() const { return current_ != nullptr; }
+
+  void constant_line_arrived(const Packet& packet, Cycle now);
+
+  /// For a launch that is cut short: books the cycles lost to loads that will never return.
+  void abandon();
+  /// They have got past the L1, and how much further is not known.
+  static constexpr Stall kAbandonedLevel = Stall::kDataL2;
+
+ private:
+  /// A global, local or constant access, from its issue to its last reply.
+  struct Access {
+    ResidentWarp* warp = nullptr;  ///< null while the entry is spare
+    const Instruction* instruction = nullptr;
+    InstructionProfile* profile = nullptr;
+    uint64_t stalled_cycles = 0;
+    uint32_t index = 0;
+    uint32_t unfinished = 0;  ///< transactions
+    ptx::LaneMask lanes = 0;
+    bool consecutive = false;
+    LaneOffsets offsets{};
+    LaneBuffer buffer{};
+  };
+
+  /// What a cache hands back with a transaction's reply.
+  struct Tag {
+    ptx::LaneMask lanes;
+    uint32_t access : 24;
+    uint32_t word : 8;
+  };
+
+  void issue_to_window(ResidentWarp& warp, const Instruction& instruction, InstructionProfile& profile,
+                       Cycle now);
+  void begin_access(ResidentWarp& warp, const Instruction& instruction, InstructionProfile& profile);
+  void send_next(Cycle now);
+  Stall send_load(const Transaction& transaction, LineNumber line, RequestTag tag, Cycle now);
+  Stall send_store(const Transaction& transaction, LineNumber line, Cycle now);
+  Stall send_atomic(const Transaction& transaction, LineNumber line, RequestTag tag, Cycle now);
+  LineNumber translate(const Transaction& transaction) const;
+  void finish_transaction(Access& access, Stall level, Cycle now);
+
+  void line_arrived(RequestTag tag, const std::byte* line, Stall level, Cycle now) override;
+  void atomic_done(RequestTag tag, const AtomicOperation& result, Stall level, Cycle now) override;
+
+  Chip& chip_;
+  const Config& config_;
+  Scratchpad& scratchpad_;
+  Listener& listener_;
+  LineFormat format_;
+  std::unique_ptr<L1Cache> l1_;
+  ReadOnlyCache constant_cache_;
+
+  Cycle free_at_ = 0;
+  Stall refusal_ = Stall::kLsuBusy;
+  InstructionProfile* conflicting_ = nullptr;
+  Access* current_ = nullptr;
+  std::span<const Transaction> unsent_;
+
+  std::vector<std::unique_ptr<Access>> accesses_;
+  std::vector<Access*> spare_;
+  WarpAccess resolved_;
+  Coalescer coalescer_;
+  LineAtomic atomic_{};
+};
+
+}  // namespace heddle::model

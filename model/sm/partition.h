@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "model/sm/resident_warp.h"
+
+namespace heddle::model {
+
+/// The warps that share one scheduler, as bit masks that change only when something happens to a warp.
+struct Partition {
+  using State = WarpState;
+  static constexpr size_t kStateCount = 5;
+
+  /// The warps whose wait ends in one cycle.
+  struct Alarm {
+    WarpMask ready = 0;   ///< need nothing else
+    WarpMask review = 0;  ///< may have something further to wait for
+  };
+  /// How far ahead an alarm can be set; a longer wait takes several.
+  static constexpr Cycle kAlarmCycles = 64;
+
+  std::array<WarpMask, kStateCount> in_state{};
+  std::array<WarpMask, kUnitCount> wants{};  ///< of those that are ready or wait for compute data
+  WarpMask parked = 0;
+  uint64_t alarms_set = 0;
+  std::array<Cycle*, kComputeUnitCount> pipe_free{};  ///< when each of its pipes takes the next warp
+  std::unique_ptr<WarpScheduler> scheduler;
+  std::vector<ResidentWarp*> warps;
+  std::array<Alarm, kAlarmCycles> alarms{};
+
+  WarpMask& operator[](State state) { return in_state[static_cast<size_t>(state)]; }
+  WarpMask operator[](State state) const { return in_state[static_cast<size_t>(state)]; }
+  WarpMask& wanting(Unit unit) { return wants[static_cast<size_t>(unit)]; }
+  WarpMask ready_for(Unit unit) const { return (*this)[State::kReady] & wants[static_cast<size_t>(unit)]; }
+
+  /// Takes warps that are not ready out of their state.
+  void end_wait(WarpMask mask) {
+    for (WarpMask& state : in_state) state &= ~mask;
+    parked &= ~mask;
+  }
+
+  Alarm& alarm_at(Cycle cycle) {
+    alarms_set |= uint64_t{1} << cycle % kAlarmCycles;
+    return alarms[cycle % kAlarmCycles];
+  }
+
+  bool alarm_due(Cycle now) const { return ((alarms_set >> now % kAlarmCycles) & 1) != 0; }
+
+  Alarm take_alarm(Cycle now) {
+    alarms_set &= ~(uint64_t{1} << now % kAlarmCycles);
+    return std::exchange(alarms[now % kAlarmCycles], {});
+  }
+
+  Cycle next_alarm(Cycle now) const {
+    if (alarms_set == 0) return kNever;
+    return now + std::countr_zero(std::rotr(alarms_set, static_cast<int>(now % kAlarmCycles)));
+  }
+};
+
+}  // namespace heddle::model

@@ -1,0 +1,233 @@
+#include "model/sm/pipeline.h"
+
+#include "model/sm/block_dispatcher.h"
+#include "model/sm/control.h"
+#include "model/system/registry.h"
+
+namespace heddle::model {
+
+using ptx::LaneMask;
+using ptx::OpKind;
+
+Pipeline::Pipeline(const ClockedModule& sm, Chip& chip, NetworkPort& port, Scratchpad& scratchpad)
+    : sm_(sm),
+      chip_(chip),
+      config_(chip.config.sm),
+      fetch_(chip, port),
+      states_(fetch_),
+      lsu_(chip, port, scratchpad, *this),
+      fences_(lsu_.l1()),
+      partitions_(config_.partitions),
+      warps_(config_.max_warps),
+      pipes_free_(kComputeUnitCount * config_.partitions),
+      first_to_issue_(partitions_.data()) {
+  const uint32_t count = config_.partitions;
+  const std::array pipes{config_.alu_pipes, config_.sfu_pipes, config_.fp64_pipes};
+  for (uint32_t index = 0; index < count; ++index) {
+    partitions_[index].scheduler = Registry<WarpScheduler>::create(config_.scheduler, config_);
+    for (size_t unit = 0; unit < kComputeUnitCount; ++unit) {
+      partitions_[index].pipe_free[unit] = &pipes_free_[unit * count + index * pipes[unit] / count];
+    }
+  }
+  for (uint32_t slot = 0; slot < config_.max_warps; ++slot) {
+    ResidentWarp& resident = warps_[slot];
+    resident.warp.slot = slot;
+    resident.partition = &partitions_[slot % count];
+    resident.bit = warp_bit(slot / count);
+    resident.partition->warps.push_back(&resident);
+  }
+}
+
+void Pipeline::begin_launch() {
+  l1().acquire();
+  lsu_.constant_cache().invalidate();
+  if (chip_.config.memory.flush_before_launch) fetch_.invalidate();
+}
+
+void Pipeline::start(ResidentWarp& warp, KernelRun& run, Cycle now) {
+  warp.run = &run;
+  warp.code = run.code.instructions.data();
+  warp.profile = &run.profile_at(0);
+  warp.scoreboard.assign(run.code.scoreboard_entries, {});
+  warp.buffered_group = ResidentWarp::kEmptyBuffer;
+  warp_stalls_ = &run.metrics().warp_stalls;
+  warp.partition->scheduler->add(std::countr_zero(warp.bit));
+  states_.review(warp, now);
+}
+
+void Pipeline::receive(Packet& packet, Cycle now) {
+  if (packet.client == Packet::Client::kL1) return l1().receive(packet, now);
+  if (packet.client == Packet::Client::kConstantCache) {
+    lsu_.constant_line_arrived(packet, now);
+  } else {
+    fetch_.fill(packet);
+    for (ResidentWarp& warp : warps_) {
+      if (warp.wait != Wait::kFetch) continue;
+      WarpStates::unpark(warp, Stall::kControl, now);
+      states_.review(warp, now);
+    }
+  }
+  packet.release();
+}
+
+Cycle Pipeline::tick(Cycle now) {
+  lsu_.tick(now);
+  const bool fences_moved = !fences_.empty() && fences_.tick(states_, now);
+  const bool issued = issue_stage(now);
+  refusal_ = lsu_.refusal();
+  if (issued) return now + 1;
+  blame_ = blame_for_stall(now);
+  return fences_moved ? now + 1 : end_of_stall(now);
+}
+
+bool Pipeline::issue_stage(Cycle now) {
+  const auto after = [&](Partition* partition) {
+    return partition == &partitions_.back() ? partitions_.data() : partition + 1;
+  };
+  bool issued = false;
+  unsigned wanting_lsu = 0;
+  Partition* const first = first_to_issue_;
+  Partition* partition = first;
+  do {
+    if (partition->alarm_due(now)) states_.ring_alarms(*partition, now);
+    if ((*partition)[State::kReady] == 0) continue;
+    WarpMask left_waiting = partition->ready_for(Unit::kLoadStore);
+    const WarpMask ready = issuable(*partition, now);
+    const auto pick = ready == 0 ? std::nullopt : partition->scheduler->pick({ready, partition->parked});
+    if (pick) {
+      ResidentWarp& warp = *partition->warps[*pick];
+      left_waiting &= ~warp.bit;
+      if (!std::exchange(issued, true)) {
+        blame_ = &warp.profile[warp.warp.stack.pc()].stalls[Stall::kNoStall];
+        first_to_issue_ = after(partition);  // so partitions take turns at the units that they share
+      }
+      execute(warp, now);
+    }
+    wanting_lsu += std::popcount(left_waiting);
+  } while ((partition = after(partition)) != first);
+  refused_warps_ = lsu_.accepts(now) ? 0 : wanting_lsu;
+  return issued;
+}
+
+inline void Pipeline::execute(ResidentWarp& warp, Cycle now) {
+  const uint32_t pc = warp.warp.stack.pc();
+  const Instruction& instruction = warp.code[pc];
+  const ptx::Op& op = instruction.op;
+  InstructionProfile& profile = warp.profile[pc];
+  WarpStates::issue(warp, instruction.unit, now);
+  const LaneMask lanes = count_issue(warp.warp, op, profile);
+
+  if (instruction.unit == Unit::kLoadStore) {
+    if (lanes != 0) {
+      if (const std::optional<Fault> fault = lsu_.issue(warp, lanes, now)) return fail(warp, *fault, now);
+    }
+    warp.warp.stack.step();
+    return go_on(warp, pc, now);
+  }
+
+  *warp.partition->pipe_free[static_cast<size_t>(instruction.unit)] = now + instruction.interval;
+  warp.expect_results(instruction,
+                      {now + instruction.latency, &profile.stalls[Stall::kComputeData], Stall::kComputeData});
+  if (op.kind == OpKind::kBranch) {
+    take_branch(*warp.run, warp.warp, op, lanes);
+  } else if (op.kind == OpKind::kCompute || lanes == 0) {
+    if (lanes != 0) op.execute(op, warp.warp.frame, lanes);
+    warp.warp.stack.step();
+  } else {
+    return execute_rare(warp, instruction, lanes, now);
+  }
+  go_on(warp, pc, now);
+}
+
+void Pipeline::execute_rare(ResidentWarp& warp, const Instruction& instruction, LaneMask lanes, Cycle now) {
+  const ptx::Op& op = instruction.op;
+  ReconvergenceStack& stack = warp.warp.stack;
+  const uint32_t pc = stack.pc();
+  uint64_t* const synchronization = &warp.profile[pc].stalls[Stall::kSynchronization];
+  BarrierMask opened = 0;
+  switch (op.kind) {
+    case OpKind::kReadSpecial:
+      read_special(*warp.run, warp.warp, op, lanes, sm_.clock(), now);
+      if (reads_time(op)) chip_.progressed = true;
+      stack.step();
+      return go_on(warp, pc, now);
+    case OpKind::kExit:
+      stack.exit(lanes);
+      return stack.finished() ? exit(warp, now) : go_on(warp, pc, now);
+    case OpKind::kBarrier:
+      if (const std::optional<Fault> fault = reach_barrier(warp.warp, op, lanes, opened))
+        return fail(warp, *fault, now);
+      stack.step();
+      if (op.barrier.waits) {
+        WarpStates::park(warp, Wait::kBarrier, synchronization, now + 1);
+      } else {
+        go_on(warp, pc, now);
+      }
+      return open_barriers(*warp.block, opened, now);
+    case OpKind::kFence:
+      stack.step();
+      WarpStates::park(warp, Wait::kFence, synchronization, now + 1);
+      return fences_.add(warp, op.fence);
+    default:
+      return fail(warp, trap_fault(*warp.run, op, lanes), now);
+  }
+}
+
+inline void Pipeline::go_on(ResidentWarp& warp, uint32_t pc, Cycle now) {
+  const uint32_t next = warp.warp.stack.pc();
+  if (next != pc + 1) {
+    warp.buffered_group = ResidentWarp::kEmptyBuffer;
+    if (config_.branch_latency > 1) {
+      return WarpStates::hold(
+          warp, State::kControl,
+          {now + config_.branch_latency, &warp.profile[next].stalls[Stall::kControl], Stall::kControl},
+          now + 1);
+    }
+  }
+  states_.review(warp, now + 1);
+}
+
+void Pipeline::open_barriers(ResidentBlock& block, BarrierMask opened, Cycle now) {
+  if (opened == 0) return;
+  for (ResidentWarp* warp : block.warps) {
+    if ((warp->warp.awaited_barrier & opened) == 0) continue;
+    warp->warp.awaited_barrier = 0;
+    // It still waits in this cycle, whichever partition comes first.
+    WarpStates::unpark(*warp, Stall::kSynchronization, now + 1);
+    WarpStates::hold(*warp, State::kSynchronization,
+                     {now + config_.barrier_latency, warp->blame, Stall::kSynchronization}, now + 1);
+  }
+}
+
+void Pipeline::exit(ResidentWarp& warp, Cycle now) {
+  chip_.progressed = true;
+  warp.partition->scheduler->remove(std::countr_zero(warp.bit));
+  WarpStates::park(warp, Wait::kBlockEnd, nullptr, now + 1);
+  open_barriers(*warp.block, warp.block->block.barriers.warp_exited(), now);
+  if (warp.outstanding_accesses == 0) retire(warp, now);
+}
+
+void Pipeline::retire(ResidentWarp& warp, Cycle now) {
+  ResidentBlock& block = *warp.block;
+  if (--block.unretired_warps > 0) return;
+  for (ResidentWarp* member : block.warps) WarpStates::unpark(*member, Stall::kIdle, now + 1);
+  on_block_finished(block, now);
+}
+
+void Pipeline::fail(ResidentWarp& warp, const Fault& fault, Cycle now) {
+  warp.run->fail(warp.warp, fault, now);
+  stop_run(*warp.run, sm_, now);
+  ++warp.outstanding_accesses;  // so it never retires
+  WarpStates::park(warp, Wait::kBlockEnd, nullptr, now + 1);
+}
+
+void Pipeline::access_done(ResidentWarp& warp, const uint64_t* blame, Stall level, Cycle now) {
+  if (warp.wait == Wait::kLoad && warp.blame == blame) {
+    WarpStates::unpark(warp, level, now);
+    states_.review(warp, now);
+  } else if (warp.wait == Wait::kBlockEnd && warp.outstanding_accesses == 0) {
+    retire(warp, now);
+  }
+}
+
+}  // namespace heddle::model

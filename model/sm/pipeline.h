@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "model/sm/fence_unit.h"
+#include "model/sm/load_store_unit.h"
+#include "model/sm/warp_states.h"
+
+namespace heddle::model {
+
+/// An SM from fetch to write-back: each partition issues one instruction a cycle, which computes its
+/// result at once and leaves in the scoreboard when that may be used.
+class Pipeline final : LoadStoreUnit::Listener {
+ public:
+  /// Told when a block's last warp has retired, in the cycle given.
+  std::function<void(ResidentBlock&, Cycle)> on_block_finished;
+
+  Pipeline(const ClockedModule& sm, Chip& chip, NetworkPort& port, Scratchpad& scratchpad);
+
+  ResidentWarp& warp(uint32_t slot) { return warps_[slot]; }
+  L1Cache& l1() { return lsu_.l1(); }
+
+  /// Makes the caches fit for a new launch.
+  void begin_launch();
+  /// Lets a warp that KernelRun has started issue from `now` on.
+  void start(ResidentWarp& warp, KernelRun& run, Cycle now);
+
+  /// Books the cycles before `now` that were skipped. It comes first in every tick.
+  void catch_up(Cycle now);
+  void receive(Packet& packet, Cycle now);
+  /// Returns the next cycle in which the pipeline has something to do.
+  Cycle tick(Cycle now);
+
+  /// For a launch that is cut short at `end`: books every wait that is still open.
+  void abandon(Cycle end);
+
+ private:
+  using State = Partition::State;
+  using Wait = ResidentWarp::Wait;
+
+  WarpMask issuable(const Partition& partition, Cycle now) const;
+  bool issue_stage(Cycle now);
+  void execute(ResidentWarp& warp, Cycle now);
+  void execute_rare(ResidentWarp& warp, const Instruction& instruction, ptx::LaneMask lanes, Cycle now);
+  void go_on(ResidentWarp& warp, uint32_t pc, Cycle now);
+  void exit(ResidentWarp& warp, Cycle now);
+  void retire(ResidentWarp& warp, Cycle now);
+  void open_barriers(ResidentBlock& block, BarrierMask opened, Cycle now);
+  void fail(ResidentWarp& warp, const Fault& fault, Cycle now);
+  void access_done(ResidentWarp& warp, const uint64_t* blame, Stall level, Cycle now) override;
+
+  // In pipeline_stalls.cpp.
+  uint64_t* blame_for_stall(Cycle now) const;
+  Cycle end_of_stall(Cycle now) const;
+
+  const ClockedModule& sm_;
+  Chip& chip_;
+  const SmConfig& config_;
+  FetchUnit fetch_;
+  WarpStates states_;
+  LoadStoreUnit lsu_;
+  FenceUnit fences_;
+  std::vector<Partition> partitions_;
+  std::vector<ResidentWarp> warps_;
+  std::vector<Cycle> pipes_free_;
+  Partition* first_to_issue_;
+
+  // What each cycle from last_tick_ on is booked as, until the next tick.
+  Cycle last_tick_ = 0;
+  uint64_t* blame_ = nullptr;  ///< null for idle, which is what remains of a launch's cycles
+  uint32_t refused_warps_ = 0;
+  Stall refusal_ = Stall::kLsuBusy;
+  Stalls* warp_stalls_ = nullptr;
+};
+
+inline void Pipeline::catch_up(Cycle now) {
+  const Cycle span = now - std::exchange(last_tick_, now);
+  if (blame_ != nullptr) *blame_ += span;
+  if (refused_warps_ == 0) return;
+  // When a warp issues, its whole time as a ready warp is booked as compute structural.
+  (*warp_stalls_)[refusal_] += span * refused_warps_;
+  (*warp_stalls_)[Stall::kComputeStructural] -= span * refused_warps_;
+}
+
+inline WarpMask Pipeline::issuable(const Partition& partition, Cycle now) const {
+  WarpMask blocked = lsu_.accepts(now) ? 0 : partition.ready_for(Unit::kLoadStore);
+  for (size_t unit = 0; unit < kComputeUnitCount; ++unit)
+    blocked |= *partition.pipe_free[unit] > now ? partition.wants[unit] : 0;
+  return partition[State::kReady] & ~blocked;
+}
+
+}  // namespace heddle::model

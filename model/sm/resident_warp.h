@@ -1,0 +1,62 @@
+// A warp on an SM, with all that its timing needs.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "model/sm/kernel_run.h"
+#include "model/sm/warp.h"
+#include "model/sm/warp_scheduler.h"
+
+namespace heddle::model {
+
+struct Partition;
+struct ResidentWarp;
+
+enum class WarpState : uint8_t { kReady, kControl, kSynchronization, kMemoryData, kComputeData };
+
+/// A register's or predicate's entry in the scoreboard.
+struct PendingResult {
+  Cycle ready = 0;            ///< kNever while a load's reply is outstanding
+  uint64_t* blame = nullptr;  ///< takes the SM cycles that are lost in waiting for it
+  Stall label = Stall::kComputeData;
+};
+
+struct ResidentBlock {
+  Block block;
+  std::vector<ResidentWarp*> warps;
+  uint32_t slot = 0;
+  uint32_t shared_base = 0;
+  uint32_t unretired_warps = 0;  ///< not exited, or still with accesses outstanding
+};
+
+struct ResidentWarp {
+  static constexpr uint32_t kEmptyBuffer = UINT32_MAX;
+
+  /// A wait whose end is not known when it begins. Its cycles, from `since`, are booked when it ends.
+  enum class Wait : uint8_t { kNone, kFetch, kLoad, kBarrier, kFence, kBlockEnd };
+
+  KernelRun* run = nullptr;
+  const Instruction* code = nullptr;
+  InstructionProfile* profile = nullptr;
+  Partition* partition = nullptr;
+  WarpMask bit = 0;  ///< in the partition's masks
+  std::vector<PendingResult> scoreboard;
+  Cycle since = 0;
+  uint64_t* blame = nullptr;               ///< takes the SM's cycles if this warp's stall decides their label
+  uint32_t buffered_group = kEmptyBuffer;  ///< the aligned group of instructions in its buffer
+  uint32_t outstanding_accesses = 0;
+  Wait wait = Wait::kNone;
+  WarpState held_in = WarpState::kReady;  ///< during a wait whose end is known
+  PendingResult held_for;
+
+  Warp warp;
+  ResidentBlock* block = nullptr;
+  uint32_t register_base = 0;
+
+  void expect_results(const Instruction& instruction, const PendingResult& result) {
+    for (const uint16_t entry : instruction.writes) scoreboard[entry] = result;
+  }
+};
+
+}  // namespace heddle::model

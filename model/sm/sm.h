@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/sm/block_launcher.h"
+#include "model/sm/pipeline.h"
+
+namespace heddle::model {
+
+/// A streaming multiprocessor. Its parts are modules too, and its one process drives them all.
+class Sm final : public ClockedModule {
+ public:
+  NetworkPort port;
+
+  Sm(const sc_core::sc_module_name& name, uint32_t index, Chip& chip, BlockDispatcher& dispatcher);
+
+  void list_warps(std::vector<const Warp*>& warps) const { launcher_.list_warps(warps); }
+  void abandon(Cycle end) { pipeline_.abandon(end); }
+
+ private:
+  Cycle tick(Cycle now) override;
+
+  Scratchpad scratchpad_;
+  Pipeline pipeline_;
+  L1Cache& l1_;
+  BlockLauncher launcher_;
+};
+
+}  // namespace heddle::model

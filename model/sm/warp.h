@@ -1,0 +1,41 @@
+// The state that a program can see, which timed and functional runs share.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/inspect/loop_detector.h"
+#include "model/memory/allocation.h"
+#include "model/sm/barriers.h"
+#include "model/sm/reconvergence_stack.h"
+#include "ptx/code/program.h"
+
+namespace heddle::model {
+
+struct Block {
+  ptx::Dim3 index;
+  std::span<std::byte> shared;
+  Barriers barriers;
+};
+
+struct Warp {
+  ptx::Frame frame;
+  ReconvergenceStack stack;
+  Block* block = nullptr;
+  uint32_t index_in_block = 0;
+  uint32_t sm = 0;
+  uint32_t slot = 0;  ///< on its SM
+  Address local_memory = 0;
+
+  BarrierMask awaited_barrier = 0;
+  uint32_t barrier_pc = 0;
+  uint32_t barriers_reached = 0;
+
+  std::span<ptx::Row> registers;
+  std::vector<ptx::LaneMask> predicates;
+  LoopDetector loop;
+};
+
+}  // namespace heddle::model

@@ -1,0 +1,47 @@
+// Where each lane of a memory instruction goes, checked against what it may touch.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "model/sm/kernel_run.h"
+#include "model/sm/lane_addresses.h"
+#include "model/system/arithmetic.h"
+
+namespace heddle::model {
+
+/// Local memory interleaves the lanes' words, so that a warp's accesses to one variable coalesce.
+inline constexpr unsigned kLocalWordBytes = 4;
+
+struct WarpAccess {
+  /// The lanes in shared memory, or in the kernel's parameters.
+  LaneWindow window;
+
+  /// The lanes in global, constant or local memory, with their virtual addresses.
+  alignas(64) std::array<Address, ptx::kMaxLanes> addresses;
+  ptx::LaneMask global_lanes = 0;
+  ptx::LaneMask local_lanes = 0;
+  AddressPattern pattern = AddressPattern::kScattered;  ///< of the global lanes
+  const Allocation* allocation = nullptr;               ///< of the global lanes, if they share one
+
+  /// `lanes` is not empty.
+  std::optional<Fault> resolve(const KernelRun& run, const Warp& warp, const ptx::Op& op,
+                               ptx::LaneMask lanes);
+
+ private:
+  bool resolve_in_one_allocation(const KernelRun& run, const Warp& warp, const ptx::Op& op,
+                                 ptx::LaneMask lanes);
+  std::optional<Fault> resolve_each_lane(const KernelRun& run, const Warp& warp, const ptx::Op& op,
+                                         ptx::LaneMask lanes);
+};
+
+/// Those of some lanes that hold the same value as the first of them.
+template <typename T>
+ptx::LaneMask lanes_like_first(const std::array<T, ptx::kMaxLanes>& values, ptx::LaneMask lanes) {
+  const T leader = values[std::countr_zero(lanes)];
+  ptx::LaneMask alike = 0;
+  for (const unsigned lane : SetBits(lanes)) alike |= ptx::LaneMask{values[lane] == leader} << lane;
+  return alike;
+}
+
+}  // namespace heddle::model

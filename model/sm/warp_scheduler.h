@@ -1,0 +1,44 @@
+// Chooses which warp of a partition issues. Implementations live in policies/.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "model/system/config.h"
+
+namespace heddle::model {
+
+/// Bit i stands for the partition's warp slot i.
+using WarpMask = uint64_t;
+
+constexpr WarpMask warp_bit(unsigned warp) { return WarpMask{1} << warp; }
+
+class WarpScheduler {
+ public:
+  using Settings = SmConfig;
+
+  struct Inputs {
+    WarpMask ready;   ///< could issue in this cycle; never empty
+    WarpMask parked;  ///< in a wait of unknown length: for a cache miss, a barrier or a fence
+  };
+
+  virtual ~WarpScheduler() = default;
+
+  virtual void add(unsigned /*warp*/) {}
+  virtual void remove(unsigned /*warp*/) {}
+
+  /// Called in exactly those cycles in which some warp is ready. The warp returned does issue.
+  /// Every warp that stays ready must be picked in the end, or programs that spin will hang.
+  virtual std::optional<unsigned> pick(const Inputs& inputs) = 0;
+
+  /// The most favoured of some warps, which takes the blame for a stalled cycle.
+  virtual unsigned first(WarpMask warps) const = 0;
+};
+
+/// The first of `warps` that follows `last`, going round.
+constexpr unsigned next_in_turn(WarpMask warps, unsigned last) {
+  const WarpMask later = warps & (~WarpMask{1} << last);
+  return static_cast<unsigned>(__builtin_ctzll(later != 0 ? later : warps));
+}
+
+}  // namespace heddle::model

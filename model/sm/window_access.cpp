@@ -1,0 +1,66 @@
+#include "model/sm/window_access.h"
+
+#include "model/sm/lane_data.h"
+#include "model/sm/warp_access.h"
+
+namespace heddle::model {
+namespace {
+
+void load(const ptx::Op& op, const ptx::Frame& frame, const LaneWindow& window, const std::byte* memory) {
+  const unsigned bytes = access_bytes(op);
+  if (bytes == 4 && is_plain(op, op.dst[0]))
+    return gather_words(memory, window, frame.lanes<uint32_t>(op.dst[0]));
+  LaneBuffer buffer;
+  std::byte* const target = load_target(op, frame, buffer);
+  copy_lanes(
+      window.lanes, bytes, [&](unsigned lane) { return target + lane * bytes; },
+      [&](unsigned lane) { return memory + window.offsets[lane]; });
+  finish_load(op, frame, window.lanes, buffer);
+}
+
+bool store(const ptx::Op& op, const ptx::Frame& frame, const LaneWindow& window, std::byte* memory) {
+  const unsigned bytes = access_bytes(op);
+  LaneBuffer buffer;
+  const std::byte* const source = store_source(op, frame, window.lanes, buffer);
+  return update_lanes(
+      window.lanes, bytes, [&](unsigned lane) { return memory + window.offsets[lane]; },
+      [&](unsigned lane) { return source + lane * bytes; });
+}
+
+bool atomic(const ptx::Op& op, const ptx::Frame& frame, const LaneWindow& window, std::byte* memory) {
+  AtomicOperation operation;
+  read_atomic_operands(op, frame, operation);
+  bool changed = false;
+  for (const unsigned lane : SetBits(window.lanes))
+    changed |= operation.apply(lane, memory + window.offsets[lane]);
+  write_atomic_results(op, frame, window.lanes, operation);
+  return changed;
+}
+
+}  // namespace
+
+WindowEffect access_window(const KernelRun& run, const Warp& warp, const ptx::Op& op,
+                           const LaneWindow& window, const BankArbiter& arbiter, LineCounters& counters) {
+  if (op.memory.space == ptx::Space::kParameter) {
+    load(op, warp.frame, window, run.launch.arguments.data());
+    unsigned passes = 0;
+    for (ptx::LaneMask left = window.lanes; left != 0; left &= ~lanes_like_first(window.offsets, left))
+      ++passes;
+    counters[Counter::kConstantAccesses] += passes;
+    return {{passes, 0}, false};
+  }
+
+  WindowEffect effect{arbiter.cost({window, window.lanes, access_bytes(op), op.kind == ptx::OpKind::kAtomic}),
+                      false};
+  ++counters[Counter::kScratchpadAccesses];
+  counters[Counter::kScratchpadConflicts] += effect.cost.conflicts;
+  std::byte* const shared = warp.block->shared.data();
+  if (op.kind == ptx::OpKind::kLoad) {
+    load(op, warp.frame, window, shared);
+  } else {
+    effect.changed_memory = (op.kind == ptx::OpKind::kStore ? store : atomic)(op, warp.frame, window, shared);
+  }
+  return effect;
+}
+
+}  // namespace heddle::model

@@ -1,0 +1,18 @@
+// Does the part of a memory instruction that stays on the SM: shared memory, or the kernel's parameters.
+#pragma once
+
+#include "model/sm/bank_arbiter.h"
+#include "model/sm/kernel_run.h"
+
+namespace heddle::model {
+
+struct WindowEffect {
+  BankArbiter::Cost cost;
+  bool changed_memory;
+};
+
+/// Moves the data, and counts the access.
+WindowEffect access_window(const KernelRun& run, const Warp& warp, const ptx::Op& op,
+                           const LaneWindow& window, const BankArbiter& arbiter, LineCounters& counters);
+
+}  // namespace heddle::model

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+
+#include "model/inspect/profile.h"
+#include "model/memory/address_space.h"
+#include "model/memory/packet.h"
+#include "model/system/config.h"
+#include "model/system/timeline.h"
+
+namespace heddle::model {
+
+/// What all modules of one chip have in common.
+struct Chip {
+  const Config& config;
+  AddressSpace& memory;
+  Timeline timeline{"timeline", config.simulator.skip_cycles};
+  PacketPool packets{};
+  Counters counters{};  ///< events that belong to no instruction, since the last launch took them
+  /// Set by whatever could end a spin, such as a write that changes a value.
+  bool progressed = false;
+};
+
+}  // namespace heddle::model

@@ -1,0 +1,214 @@
+#include "model/system/functional_engine.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/sm/control.h"
+#include "model/sm/lane_data.h"
+#include "model/sm/window_access.h"
+
+namespace heddle::model {
+namespace {
+
+using ptx::LaneMask;
+using ptx::OpKind;
+
+constexpr uint64_t kBlockTurn = 16384;  // warp instructions
+constexpr uint64_t kWarpTurn = 512;
+
+}  // namespace
+
+FunctionalEngine::FunctionalEngine(const Config& config)
+    : config_(config), clock_(config.gpu.clock_mhz), arbiter_(config.scratchpad.banks), coalescer_(config) {}
+
+uint64_t FunctionalEngine::instructions_in(uint64_t cycles) const {
+  const uint64_t schedulers = uint64_t{config_.gpu.sm_count} * config_.sm.partitions;
+  return cycles > UINT64_MAX / schedulers ? UINT64_MAX : cycles * schedulers;
+}
+
+void FunctionalEngine::start(KernelRun& run) {
+  run_ = &run;
+  const Occupancy fit = occupancy(config_, run.demand, run.launch.shape.grid.count());
+  run.result.profile.peak_warps_per_sm = fit.warps_per_sm;
+  capacity_ = uint64_t{fit.blocks_per_sm} * config_.gpu.sm_count;
+  seats_.clear();
+  free_seats_.clear();
+  turns_until_watch_ = 0;
+  limit_ = saturating_add(executed_, instructions_in(run.launch.max_cycles));
+}
+
+bool FunctionalEngine::advance(uint64_t cycles, Gpu::Host host) {
+  const uint64_t end = saturating_add(executed_, instructions_in(cycles));
+  const uint64_t blocks = run_->launch.shape.grid.count();
+  while (run_->blocks_finished < blocks && run_->result.outcome == Outcome::kCompleted) {
+    progressed_ |= host == Gpu::Host::kRunning;
+    if (executed_ >= end) return false;
+    if (run_->blocks_started < blocks && running_.size() < capacity_) running_.push_front(&admit_block());
+
+    Seat& seat = *running_.front();
+    running_.pop_front();
+    take_turn(seat);
+    if (seat.block.barriers.live_warps() > 0) {
+      running_.push_back(&seat);
+    } else {
+      free_seats_.push_back(&seat);
+      ++run_->blocks_finished;
+    }
+    if (executed_ > limit_) run_->reach_limit();
+    watch_for_deadlock();
+  }
+  running_.clear();
+  run_->total_up();
+  return true;
+}
+
+FunctionalEngine::Seat& FunctionalEngine::admit_block() {
+  const uint32_t rows = run_->code.storage_rows;
+  const uint32_t warps = run_->demand.warps;
+  if (free_seats_.empty()) {
+    const auto number = static_cast<uint32_t>(seats_.size());
+    Seat& seat = *seats_.emplace_back(std::make_unique<Seat>());
+    seat.warps.resize(warps);
+    seat.registers.resize(size_t{rows} * warps);
+    seat.shared.resize(run_->shared_bytes);
+    for (uint32_t index = 0; index < warps; ++index) {
+      Warp& warp = seat.warps[index];
+      warp.block = &seat.block;
+      warp.index_in_block = index;
+      warp.sm = number % config_.gpu.sm_count;
+      warp.slot = number / config_.gpu.sm_count * warps + index;
+    }
+    free_seats_.push_back(&seat);
+  }
+  Seat& seat = *free_seats_.back();
+  free_seats_.pop_back();
+  run_->start_block(seat.block, run_->blocks_started, seat.shared.data());
+  for (Warp& warp : seat.warps)
+    run_->start_warp(warp, seat.registers.data() + size_t{rows} * warp.index_in_block);
+  progressed_ = true;
+  return seat;
+}
+
+void FunctionalEngine::take_turn(Seat& seat) {
+  const uint64_t end = executed_ + kBlockTurn;
+  for (uint64_t before = UINT64_MAX; executed_ != before && executed_ < end;) {
+    before = executed_;
+    for (Warp& warp : seat.warps) {
+      if (run_->result.outcome != Outcome::kCompleted) return;
+      if (!warp.stack.finished() && warp.awaited_barrier == 0) run_warp(seat, warp);
+    }
+  }
+}
+
+void FunctionalEngine::run_warp(Seat& seat, Warp& warp) {
+  const Instruction* const code = run_->code.instructions.data();
+  InstructionProfile* const profile = &run_->profile_at(0);
+  for (uint64_t count = 0; count < kWarpTurn; ++count) {
+    const uint32_t pc = warp.stack.pc();
+    const ptx::Op& op = code[pc].op;
+    const LaneMask lanes = count_issue(warp, op, profile[pc]);
+    ++executed_;
+    if (op.kind == OpKind::kBranch) {
+      take_branch(*run_, warp, op, lanes);
+    } else if (op.kind == OpKind::kCompute || lanes == 0) {
+      if (lanes != 0) op.execute(op, warp.frame, lanes);
+      warp.stack.step();
+    } else if (!execute_rare(seat, warp, op, lanes)) {
+      return;
+    }
+  }
+}
+
+bool FunctionalEngine::execute_rare(Seat& seat, Warp& warp, const ptx::Op& op, LaneMask lanes) {
+  std::optional<Fault> fault;
+  BarrierMask opened = 0;
+  switch (op.kind) {
+    case OpKind::kLoad:
+    case OpKind::kStore:
+    case OpKind::kAtomic:
+      fault = access_memory(warp, op, lanes);
+      break;
+    case OpKind::kReadSpecial:
+      read_special(*run_, warp, op, lanes, clock_, executed_);
+      progressed_ |= reads_time(op);
+      break;
+    case OpKind::kBarrier:
+      fault = reach_barrier(warp, op, lanes, opened);
+      break;
+    case OpKind::kTrap:
+      fault = trap_fault(*run_, op, lanes);
+      break;
+    default:  // an exit moves the stack below, and with one copy of memory a fence has nothing to order
+      break;
+  }
+  if (fault) {
+    run_->fail(warp, *fault, 0);
+    return false;
+  }
+  warp.stack.exit(op.kind == OpKind::kExit ? lanes : 0);
+  if (warp.stack.finished()) {
+    opened = seat.block.barriers.warp_exited();
+    progressed_ = true;
+  }
+  if (opened != 0) {
+    for (Warp& member : seat.warps) member.awaited_barrier &= ~opened;
+  }
+  return !warp.stack.finished() && warp.awaited_barrier == 0;
+}
+
+std::optional<Fault> FunctionalEngine::access_memory(Warp& warp, const ptx::Op& op, LaneMask lanes) {
+  if (std::optional<Fault> fault = access_.resolve(*run_, warp, op, lanes)) return fault;
+  LineCounters& counters = run_->profile_at(warp.stack.pc()).counters;
+  if (access_.window.lanes != 0)
+    progressed_ |= access_window(*run_, warp, op, access_.window, arbiter_, counters).changed_memory;
+  if (access_.window.lanes != lanes) move_data(warp, op, coalescer_.coalesce(op, access_, counters));
+  return std::nullopt;
+}
+
+void FunctionalEngine::move_data(const Warp& warp, const ptx::Op& op,
+                                 std::span<const Transaction> transactions) {
+  const LaneMask lanes = access_.global_lanes | access_.local_lanes;
+  if (op.kind == OpKind::kAtomic) {
+    AtomicOperation operation;
+    read_atomic_operands(op, warp.frame, operation);
+    for (const unsigned lane : SetBits(lanes))
+      progressed_ |= operation.apply(lane, AddressSpace::at(access_.addresses[lane]));
+    return write_atomic_results(op, warp.frame, lanes, operation);
+  }
+
+  const bool is_load = op.kind == OpKind::kLoad;
+  const unsigned stride = access_bytes(op);
+  LaneBuffer buffer;
+  std::byte* const target = is_load ? load_target(op, warp.frame, buffer) : nullptr;
+  const std::byte* const source = is_load ? nullptr : store_source(op, warp.frame, lanes, buffer);
+  for (const Transaction& transaction : transactions) {
+    const Piece piece = Piece::of(transaction.word, stride, run_->warp_width);
+    const auto in_memory = [&](unsigned lane) {
+      return AddressSpace::at(access_.addresses[lane] + piece.displacement);
+    };
+    if (is_load) {
+      copy_lanes(
+          transaction.lanes, piece.bytes,
+          [&](unsigned lane) { return target + lane * stride + piece.first_byte; }, in_memory);
+    } else {
+      progressed_ |= update_lanes(transaction.lanes, piece.bytes, in_memory,
+                                  [&](unsigned lane) { return source + lane * stride + piece.first_byte; });
+    }
+  }
+  if (is_load) finish_load(op, warp.frame, lanes, buffer);
+}
+
+void FunctionalEngine::watch_for_deadlock() {
+  if (turns_until_watch_-- > 0) return;
+  turns_until_watch_ = running_.size();
+  if (std::exchange(progressed_, false)) return run_->watch.progress_made();
+  std::vector<const Warp*> warps;
+  for (const Seat* seat : running_) {
+    for (const Warp& warp : seat->warps) {
+      if (!warp.stack.finished()) warps.push_back(&warp);
+    }
+  }
+  run_->check_deadlock(warps);
+}
+
+}  // namespace heddle::model

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <bit>
+#include <cassert>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace heddle::model {
+
+/// A first-in, first-out queue of fixed capacity.
+template <typename T>
+class Ring {
+ public:
+  explicit Ring(size_t capacity)
+      : slots_(std::bit_ceil(capacity)), mask_(static_cast<uint32_t>(slots_.size() - 1)) {}
+
+  bool empty() const { return head_ == tail_; }
+  uint32_t size() const { return tail_ - head_; }
+  const T& front() const { return slots_[head_ & mask_]; }
+
+  void push(const T& value) {
+    assert(size() < slots_.size());
+    slots_[tail_++ & mask_] = value;
+  }
+
+  T pop() {
+    assert(!empty());
+    return slots_[head_++ & mask_];
+  }
+
+ private:
+  std::vector<T> slots_;
+  uint32_t mask_;
+  uint32_t head_ = 0;
+  uint32_t tail_ = 0;
+};
+
+}  // namespace heddle::model
