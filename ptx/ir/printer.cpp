@@ -19,7 +19,7 @@ std::string addend_text(uint64_t addend) {
 std::string quoted(std::string_view contents) {
   std::string text = "\"";
   for (const char c : contents) {
-    const bool plain = c != '"' && c != '\\' && static_cast<unsigned char>(c) >= ' ';
+    const bool plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';  // ptxas takes only ASCII
     text += plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
   }
   return text + '"';

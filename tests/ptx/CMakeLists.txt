@@ -1,0 +1,1 @@
+heddle_test(ptx_tests heddle_ptx heddle_test_scratch)
