@@ -60,6 +60,7 @@ Program lower(const ir::Module& module, const ir::Function& kernel, const Compil
   narrow_registers(code);
   fold(code);
   simplify_branches(code);
+  attribute_unknown_lines(code);
   hoist_loads(code, rows_for_warps(target, target.warps_per_sm), max_rows);
   coalesce_copies(code);
   remove_dead_code(code);

@@ -26,6 +26,7 @@ constexpr auto kKnownForms = std::to_array<KnownForm>({
     {"mad.wide.?32", Idiom::kMultiplyAdd, "mad.lo.s32"},
     {"shl.b64", Idiom::kShiftLeft, "shl.b32"},
     {"selp.?64", Idiom::kSelect, "selp.b32"},
+    {"xor.pred", Idiom::kPredicateXor, ""},
     {"cvt.?64.?32", Idiom::kExtend, "mov.b32"},
     {"cvt.?32.?64", Idiom::kTruncate, "mov.b32"},
     {"neg.s64", Idiom::kOther, "neg.s32"},

@@ -11,7 +11,7 @@
 
 namespace heddle::ptx::lowering {
 
-/// The integer instructions that the optimisations look for.
+/// The instructions that the optimisations look for.
 enum class Idiom : uint8_t {
   kOther,
   kMove,
@@ -22,6 +22,7 @@ enum class Idiom : uint8_t {
   kMultiplyAdd,  ///< plain or widening
   kShiftLeft,
   kSelect,
+  kPredicateXor,
   kExtend,    ///< 32 to 64 bits
   kTruncate,  ///< 64 to 32 bits
 };

@@ -72,6 +72,17 @@ TEST(Branches, PairsAndJumpsToTheNextInstructionGo) {
   EXPECT_THAT(program.ops[3].branch, testing::FieldsAre(5, 5));
 }
 
+TEST(Branches, AnIterationTakesOneBranch) {
+  const Program program = compile(R"(
+    mov.u32 %r1, %r0; setp.eq.u32 %p1, %r0, 1; @%p1 bra other;
+    loop: add.s32 %r1, %r1, 7; setp.gt.u32 %p2, %r1, 50; xor.pred %p3, %p2, 1; @!%p3 bra done; bra loop;
+    other: mov.u32 %r1, 5;
+    done: st.global.u32 [%rd0], %r1;)");
+  ASSERT_EQ(outline(program), "iccjccjjcse");
+  EXPECT_EQ(program.ops[6].branch.target, 4);
+  EXPECT_EQ(run_warp(program).output[0], 56);
+}
+
 TEST(Branches, LanesMeetAtABarrierDespiteEarlyExitsAndTraps) {
   const Program program = compile(R"(
     setp.lt.u32 %p1, %r0, 16; @%p1 bra join;

@@ -153,6 +153,21 @@ TEST(Traps, NameWhatIsUnsupportedAndMatterOnlyIfReached) {
   }
 }
 
+TEST(Lines, AnInstructionWithoutOneTakesItsReaders) {
+  const Program program = compile(R"(
+    .loc 1 0 0
+    membar.gl;
+    not.b32 %r1, %r0;
+    .loc 1 5 1
+    bar.sync 0;
+    .loc 1 6 1
+    st.global.u32 [%rd0], %r1;)",
+                                  ".file 1 \"user.cu\"");
+  ASSERT_EQ(outline(program), "icfcbse");
+  EXPECT_EQ(program.place(2), "an unknown line");
+  EXPECT_EQ(program.place(3), "user.cu:6");
+}
+
 TEST(Lines, SurviveFoldingAndInlining) {
   const Program program = compile(R"(
     .loc 7 11 1
@@ -168,7 +183,6 @@ TEST(Lines, SurviveFoldingAndInlining) {
     .func with_lines() { .loc 7 3 1
       membar.gl; })");
   ASSERT_EQ(outline(program), "iccsfe");
-  EXPECT_EQ(program.place(0), "an unknown line");
   EXPECT_EQ(program.place(2), "user.cu:12");
   EXPECT_EQ(program.place(3), "user.cu:13");
   EXPECT_EQ(program.place(4), "user.cu:3");

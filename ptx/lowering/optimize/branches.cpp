@@ -77,19 +77,23 @@ bool thread_jumps(Code& code) {
   return changed;
 }
 
-/// Turns `@p bra A; bra B; A:` into `@!p bra B; A:`.
+/// Turns `@p bra A; bra B` into `@!p bra B; bra A` if A comes next, so that the jump can go, or if only B
+/// repeats a loop, so that an iteration takes one branch.
 bool invert_branches(Code& code) {
   const analysis::FlowGraph graph = code.flow_graph();
   bool changed = false;
-  for (BlockId id = 0; id + 2 < code.blocks.size(); ++id) {
+  for (BlockId id = 0; id + 1 < code.blocks.size(); ++id) {
     Instruction* branch = final_branch(code.blocks[id]);
     Block& next = code.blocks[id + 1];
-    if (branch == nullptr || !branch->is_guarded() || branch->op.branch.target != id + 2) continue;
-    if (graph[id + 1].predecessors.size() > 1) continue;
-    if (!is_only(next, OpKind::kBranch) && !is_only(next, OpKind::kExit)) continue;
-    branch->op = next[0].op;
+    if (branch == nullptr || !branch->is_guarded() || graph[id + 1].predecessors.size() > 1) continue;
+    const bool jumps = is_only(next, OpKind::kBranch);
+    const BlockId target = branch->op.branch.target;
+    const bool skips_it = target == id + 2 && (jumps || is_only(next, OpKind::kExit));
+    const bool leaves_loop = jumps && target > id && next[0].op.branch.target <= id;
+    if (!skips_it && !leaves_loop) continue;
+    std::swap(branch->op, next[0].op);
     branch->guard = !branch->guard;
-    next.clear();
+    if (skips_it) next.clear();
     changed = true;
   }
   return changed;

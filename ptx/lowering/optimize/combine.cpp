@@ -34,6 +34,8 @@ class Combiner {
         return cancel_extension(instruction);
       case Idiom::kExtend:
         return extend_constant(instruction);
+      case Idiom::kPredicateXor:
+        return fold_inversion(instruction);
       default:
         return;
     }
@@ -113,6 +115,11 @@ class Combiner {
     if (const Instruction* extension = producer(truncation.src[0], Idiom::kExtend)) {
       recast_as_move(truncation, extension->src[0]);
     }
+  }
+
+  void fold_inversion(Instruction& exclusion) {
+    const auto& src = exclusion.src;
+    if (src[1].kind == Value::Kind::kTrue) recast_as_move(exclusion, src[1].negated ? src[0] : !src[0]);
   }
 
   void extend_constant(Instruction& extension) {

@@ -26,6 +26,10 @@ bool remove_dead_code(Code& code);
 /// Computes in 32 bits the 64-bit values whose upper half nothing needs, such as shared addresses.
 void narrow_registers(Code& code);
 
+/// Compilers give no line to what they hoist or merge. Such an instruction gets the line of the next one
+/// that reads its result.
+void attribute_unknown_lines(Code& code);
+
 /// Issues loads before the first wait for an earlier one, as far as `max_rows` registers allow. Up to
 /// `free_rows` cost no occupancy; beyond that, the kernel's need grows very little.
 void hoist_loads(Code& code, uint32_t free_rows, uint32_t max_rows);
