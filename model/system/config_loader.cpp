@@ -74,6 +74,7 @@ class Loader {
     chain_.push_back(path);
 
     toml::table table = parse(path);
+    if (table.empty()) refuse(path, "the file sets nothing");
     if (const toml::node* const base = table.get("base")) {
       const std::string base_place = place_of(base->source());
       if (!base->is_string()) refuse(base_place, "base must be a machine's name or a file, in quotes");

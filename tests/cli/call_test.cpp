@@ -49,7 +49,7 @@ TEST_F(Call, AnInstalledCopyFindsItsOwnFiles) {
       cli::run_captured({{HEDDLE_CMAKE, "--install", HEDDLE_BINARY_DIR, "--prefix", path("prefix")}});
   ASSERT_EQ(install.exit.code, 0) << install.output;
   executable = path("prefix/bin/heddle");
-  environment["XDG_CACHE_HOME"] = path("cache");
+  environment["HEDDLE_CACHE_DIR"] = path("cache");
   Outcome outcome = run({"saxpy", "--", "1000"});
   EXPECT_THAT(outcome.out, HasSubstr("PASS")) << outcome;
   EXPECT_THAT(outcome.result["kernels"].dump(), HasSubstr(path("prefix/share/heddle/workloads/saxpy.cu")));

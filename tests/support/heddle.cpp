@@ -14,7 +14,7 @@ std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
 
 Heddle::Heddle()
     : executable(HEDDLE_BINARY_DIR "/bin/heddle"),
-      environment{{"XDG_CACHE_HOME", HEDDLE_BINARY_DIR "/tests/cache"}} {}
+      environment{{"HEDDLE_CACHE_DIR", HEDDLE_BINARY_DIR "/tests/cache"}} {}
 
 Outcome Heddle::call(const Arguments& arguments) const { return finish(*start(arguments)); }
 

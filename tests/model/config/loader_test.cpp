@@ -134,6 +134,7 @@ TEST_F(ConfigLoader, BadFilesAreRefused) {
   EXPECT_THAT(refusal_of_text("\n\nsm.scheduler = lrr"), HasSubstr("m.toml:3: not valid TOML"));
   EXPECT_THAT(refusal_of_text("\"l1.ways\" = 2\n[l1]\nways = 4"), HasSubstr("l1.ways is also set at"));
   EXPECT_THAT(refusal_of_text("[gpu]\nbase = 'gtx480'"), HasSubstr("m.toml:2: base must stand before"));
+  EXPECT_THAT(refusal_of_text(""), HasSubstr("m.toml: the file sets nothing"));
   EXPECT_THAT(refusal_of_text("base = 4"), HasSubstr("m.toml:1: base must be"));
   EXPECT_THAT(refusal_of_text("\nbase = 'gone.toml'"), HasSubstr("m.toml:2: 'gone.toml' is neither"));
 }
