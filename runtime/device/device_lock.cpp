@@ -28,7 +28,7 @@ constinit thread_local bool holds_lock = false;
 
 DeviceLock::DeviceLock() : turn_(device_mutex) {
   holds_lock = true;
-  // The program's rounding mode or flush-to-zero must not reach simulated arithmetic.
+  // The program's rounding mode or flush-to-zero must not reach the constants of a kernel being compiled.
   std::fegetenv(&program_environment_);
   std::fesetenv(FE_DFL_ENV);
   if (the_device != nullptr) the_device->host_watch().disarm();
