@@ -1,6 +1,7 @@
 heddle_layer(model USES heddle_ptx)
 heddle_sources(heddle_model inspect memory sm system)
 target_link_libraries(heddle_model PRIVATE PkgConfig::systemc PkgConfig::highway tomlplusplus::tomlplusplus)
+target_link_options(heddle_model INTERFACE -Wl,--undefined=sc_main)  # draws it from the archive
 
 # Policies register themselves and nothing refers to them, so a linker would drop them from an
 # archive. Their objects go straight onto the link line of whatever uses the model.
