@@ -53,9 +53,8 @@ CudaProgram prepare_target(const CudaSources& target, const model::CompilerConfi
   if (is_regular_file(name)) {
     throw std::runtime_error(name + " is neither executable nor a source file (.cu, .c, .cc, .cpp or .cxx)");
   }
-  if (name.find('/') == std::string::npos) {
-    if (const std::optional<std::string> program = find_program(name)) return prebuilt(*program, target);
-  }
+  if (name.find('/') != std::string::npos) throw std::runtime_error("there is no file " + name);
+  if (const std::optional<std::string> program = find_program(name)) return prebuilt(*program, target);
   throw std::runtime_error(
       fmt::format("'{}' is neither a file nor a bundled workload ({})", name, model::one_of(workloads)));
 }

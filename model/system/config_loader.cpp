@@ -35,6 +35,10 @@ toml::table parse(const fs::path& path) {
   text.resize(file.gcount());
   if (text.size() > kMaxConfigBytes)
     refuse(path, fmt::format("a config may have at most {} bytes", kMaxConfigBytes));
+  if (static_cast<size_t>(std::ranges::count(text, '.')) > kMaxConfigDots) {
+    refuse(path,
+           fmt::format("a config may have at most {} dots, which limits how deep it nests", kMaxConfigDots));
+  }
   try {
     return toml::parse(text, path.string());
   } catch (const toml::parse_error& error) {

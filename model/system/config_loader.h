@@ -10,7 +10,8 @@
 namespace heddle::model {
 
 inline constexpr size_t kMaxConfigBytes = 64 << 10;
-inline constexpr size_t kMaxConfigFiles = 16;  ///< in one chain of bases
+inline constexpr size_t kMaxConfigDots = 4096;  ///< each may nest a table, and the TOML parser recurses
+inline constexpr size_t kMaxConfigFiles = 16;   ///< in one chain of bases
 
 struct ConfigRequest {
   std::string machine = "gtx480";        ///< a bundled name, or a TOML file

@@ -3,12 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <cstdint>
 
 #include "model/system/config_schema.h"
-#include "model/system/wording.h"
-#include "ptx/semantics/semantics.h"
 
 namespace heddle::model {
 namespace {
@@ -65,15 +62,6 @@ uint64_t evaluate(const Rule::Product& product, const ConfigSchema& schema) {
   return value;
 }
 
-std::optional<BrokenRule> check_host(const std::string& vector_target) {
-  if (vector_target == "auto") return std::nullopt;
-  const std::vector<std::string> targets = ptx::vector_targets();
-  if (std::ranges::count(targets, vector_target) > 0) return std::nullopt;
-  return BrokenRule{.message = fmt::format("simulator.vector_target is {}, but this host runs only {}",
-                                           vector_target, one_of(targets)),
-                    .keys = {"simulator.vector_target"}};
-}
-
 }  // namespace
 
 std::optional<BrokenRule> find_broken_rule(const Config& config) {
@@ -87,7 +75,7 @@ std::optional<BrokenRule> find_broken_rule(const Config& config) {
     broken.keys.insert(broken.keys.end(), rule.right.begin(), rule.right.end());
     return broken;
   }
-  return check_host(config.simulator.vector_target);
+  return std::nullopt;
 }
 
 std::vector<std::string> describe_rules() {

@@ -152,9 +152,9 @@ TEST_F(ConfigLoader, LimitsHold) {
   EXPECT_THAT(refusal_of_text(std::string(kMaxConfigBytes + 1, '#')), HasSubstr("at most 65536 bytes"));
   EXPECT_THAT(refusal_of_text("a = " + std::string(30'000, '[')), HasSubstr("m.toml:1: "));
   std::string deep_key;
-  while (deep_key.size() < kMaxConfigBytes - 10) deep_key += "a.";
+  while (deep_key.size() < 2 * kMaxConfigDots) deep_key += "a.";
   EXPECT_THAT(refusal_of_text(deep_key + "a = 1"), HasSubstr("m.toml:1: "));
-  EXPECT_THAT(refusal_of_text("[" + deep_key + "a]"), HasSubstr("m.toml:1: "));
+  EXPECT_THAT(refusal_of_text("[" + deep_key + "a.a]"), HasSubstr("at most 4096 dots"));
 }
 
 }  // namespace
