@@ -1,0 +1,1 @@
+heddle_test(runtime_test heddle_test_command)

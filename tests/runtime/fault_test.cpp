@@ -1,0 +1,83 @@
+// Kernels that go wrong: what the program is told, and what its user is.
+#include <algorithm>
+
+#include "cli/files.h"
+#include "tests/runtime/cases.h"
+
+namespace heddle::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+/// "faults.cu:LINE" for the line that ends in a comment.
+std::string place_of(const std::string& comment) {
+  const std::string text = cli::read_file(program_path("faults.cu"), 1 << 20);
+  const std::string before = text.substr(0, text.find("// " + comment + "\n"));
+  return "faults.cu:" + std::to_string(std::ranges::count(before, '\n') + 1);
+}
+
+/// The program's own checks pass, since it expects the error.
+Outcome run_faulting(const std::string& name, const Heddle::Arguments& options = {}) {
+  Outcome run = run_case("faults.cu", name, options);
+  EXPECT_EQ(run.out, "PASS\n") << run;
+  EXPECT_EQ(run.exit_code, 3);
+  EXPECT_EQ(run.result["status"], "fault");
+  return run;
+}
+
+TEST(Fault, OutOfBoundsNamesThePlaceAndEndsAllWork) {
+  for (const Heddle::Arguments& options : {Heddle::Arguments{}, Heddle::Arguments{"--functional"}}) {
+    const Outcome run = run_faulting("out_of_bounds", options);
+    EXPECT_THAT(run.err, AllOf(HasSubstr("store(int*, int)"), HasSubstr(place_of("stores")),
+                               HasSubstr("cudaMalloc #1")));
+    EXPECT_EQ(run.result["launches"].size(), 2);
+  }
+}
+
+TEST(Fault, Misaligned) { EXPECT_THAT(run_faulting("misaligned").err, HasSubstr(place_of("stores"))); }
+
+TEST(Fault, FreedMemory) { EXPECT_THAT(run_faulting("freed").err, HasSubstr(place_of("stores"))); }
+
+TEST(Fault, PageableMemory) { EXPECT_THAT(run_faulting("host_pointer").err, HasSubstr(place_of("stores"))); }
+
+TEST(Fault, CountsEvenIfTheProgramNeverAsks) {
+  EXPECT_THAT(run_faulting("ignored").err, HasSubstr(place_of("stores")));
+}
+
+TEST(Fault, FailedAssertion) {
+  EXPECT_THAT(run_faulting("failed_assertion").err, HasSubstr(place_of("asserts")));
+}
+
+TEST(Fault, AnUnsupportedCallIsNamed) {
+  EXPECT_THAT(run_faulting("unsupported_call").err,
+              AllOf(HasSubstr("printf"), HasSubstr(place_of("prints"))));
+}
+
+TEST(Fault, AnUnsupportedCallMattersOnlyIfReached) {
+  EXPECT_THAT(run_case("faults.cu", "unsupported_but_not_reached"), Passes());
+}
+
+TEST(Fault, ADeadlockStopsTheProgramAndKeepsItsOutput) {
+  const Outcome run = run_case("faults.cu", "deadlock");
+  EXPECT_EQ(run.exit_code, 3);
+  EXPECT_EQ(run.result["status"], "deadlock");
+  EXPECT_EQ(run.out, "before\n");
+  EXPECT_THAT(run.err, HasSubstr(place_of("spins")));
+}
+
+TEST(Fault, TheCycleLimitCountsAllLaunchesTogether) {
+  const Outcome run = run_case("faults.cu", "endless_launches", {"--max-cycles", "50000"});
+  EXPECT_EQ(run.exit_code, 3);
+  EXPECT_EQ(run.result["status"], "limit");
+  EXPECT_GT(run.result["launches"].size(), 1);
+  EXPECT_EQ(run.result["total"]["cycles"], 50000);
+}
+
+TEST(Fault, TheCycleLimitEndsAFunctionalRunToo) {
+  const Outcome run = run_case("faults.cu", "endless_launches", {"--functional", "--max-cycles", "100"});
+  EXPECT_EQ(run.result["status"], "limit") << run;
+}
+
+}  // namespace
+}  // namespace heddle::test

@@ -1,0 +1,96 @@
+// Kernels that go wrong. The tests find the lines that a diagnosis must name by their comments.
+#include "check.h"
+
+__global__ void store(int* values, int index) {
+  values[index + threadIdx.x] = 1;  // stores
+}
+
+__global__ void assert_positive(int value) {
+  assert(value > 0);  // asserts
+}
+
+__global__ void print_if(bool wanted) {
+  if (wanted) printf("%d\n", threadIdx.x);  // prints
+}
+
+__global__ void spin(volatile int* flag) {
+  while (*flag == 0) continue;  // spins
+}
+
+__global__ void count_to(volatile int* counter, int end) {
+  while (*counter != end) *counter = *counter + 1;
+}
+
+void expect_sticky(cudaError_t code) {
+  void* pointer = nullptr;
+  OK(cudaGetLastError());
+  CHECK(cudaDeviceSynchronize() == code);
+  CHECK(cudaGetLastError() == code && cudaGetLastError() == code);
+  CHECK(cudaMalloc(&pointer, 4) == code);
+  cudaDeviceReset();
+  CHECK(cudaDeviceSynchronize() == code);
+}
+
+void out_of_bounds() {
+  int* values = allocate_zeroed<int>(10);
+  store<<<1, 10>>>(values, 0);
+  store<<<1, 11>>>(values, 0);
+  store<<<1, 10>>>(values, 0);
+  expect_sticky(cudaErrorIllegalAddress);
+}
+
+void misaligned() {
+  store<<<1, 1>>>(reinterpret_cast<int*>(allocate_zeroed<char>(16) + 2), 0);
+  expect_sticky(cudaErrorMisalignedAddress);
+}
+
+void freed() {
+  int* values = allocate_zeroed<int>(10);
+  OK(cudaFree(values));
+  store<<<1, 1>>>(values, 0);
+  expect_sticky(cudaErrorIllegalAddress);
+}
+
+void host_pointer() {
+  int value = 0;
+  store<<<1, 1>>>(&value, 0);
+  expect_sticky(cudaErrorIllegalAddress);
+  CHECK(value == 0);
+}
+
+void ignored() { store<<<1, 1>>>(nullptr, 0); }
+
+void failed_assertion() {
+  assert_positive<<<1, 1>>>(0);
+  expect_sticky(cudaErrorLaunchFailure);
+}
+
+void unsupported_call() {
+  print_if<<<1, 1>>>(true);
+  expect_sticky(cudaErrorLaunchFailure);
+}
+
+void unsupported_but_not_reached() {
+  print_if<<<1, 1>>>(false);
+  assert_positive<<<1, 1>>>(1);
+  OK(cudaDeviceSynchronize());
+}
+
+void deadlock() {
+  std::puts("before");
+  spin<<<1, 1>>>(allocate_zeroed<int>(1));
+  while (cudaStreamQuery(nullptr) == cudaErrorNotReady) continue;
+}
+
+void endless_launches() {
+  for (int* counter = allocate_zeroed<int>(1);; OK(cudaMemset(counter, 0, sizeof(int)))) {
+    count_to<<<1, 1>>>(counter, 10);
+  }
+}
+
+int main(int argc, char** argv) {
+  return run_case(argc, argv,
+                  {CASE(out_of_bounds), CASE(misaligned), CASE(freed), CASE(host_pointer), CASE(ignored),
+                   CASE(failed_assertion), CASE(unsupported_call), CASE(unsupported_but_not_reached),
+                   CASE(deadlock), CASE(endless_launches)});
+}
