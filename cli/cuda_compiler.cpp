@@ -17,6 +17,7 @@ Paths run_step(const Step& step) {
   const Captured tool = run_captured(step.command);
   std::fwrite(tool.output.data(), 1, tool.output.size(), stderr);
   if (tool.exit.code != 0) throw std::runtime_error(step.failure);
+  if (!step.text_output.empty()) write_file(step.text_output, read_file(step.text_output, UINT64_MAX) + '\0');
   if (step.dependency_file.empty()) return {};
   return parse_dependency_file(read_file(step.dependency_file, UINT64_MAX));
 }

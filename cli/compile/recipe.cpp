@@ -128,6 +128,7 @@ std::vector<Step> Recipe::compile_steps(const std::string& folder) const {
       steps.push_back(compile(source, language, ptx,
                               {"-S", "--cuda-device-only", "-w", ptx_feature(arch_), "-gline-directives-only",
                                "-Xclang", "-mlink-builtin-bitcode", "-Xclang", toolchain_.libclc}));
+      steps.back().text_output = ptx;
       append(host_pass, {"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", ptx});
     }
     steps.push_back(compile(source, language, unit_file(folder, unit, "o"), host_pass));
@@ -188,7 +189,10 @@ std::vector<std::string> Recipe::header_folders() const {
 
 std::string Recipe::identity() const {
   Words words = link_step("", "").command.arguments;
-  for (const Step& step : compile_steps("")) append(words, step.command.arguments);
+  for (const Step& step : compile_steps("")) {
+    append(words, step.command.arguments);
+    words.push_back(step.text_output);
+  }
   for (const char* variable : kHeaderPathVariables) words.push_back(environment(variable));
   words.push_back(environment("LIBRARY_PATH"));
   // Flags and search paths may be relative.

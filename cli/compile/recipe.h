@@ -22,6 +22,8 @@ struct Step {
   Command command;
   std::string failure;          ///< what to say if it fails
   std::string dependency_file;  ///< where it lists what it read, if anywhere
+  std::string
+      text_output{};  ///< a file that needs a NUL appended, since a later step embeds it with no length
 };
 
 class Recipe {

@@ -145,6 +145,12 @@ TEST_F(Compiler, OddPathsReachTheResultAndHitTheCache) {
   }
 }
 
+TEST_F(Compiler, TheEmbeddedPtxEndsInANul) {
+  wrap_clang("cp cache/programs/*/build-*/0.ptx embedded.ptx");
+  EXPECT_EQ(run({heddle_.write("main.cu", "int main() {}\n")}), 0) << last_;
+  EXPECT_EQ(heddle_.read("embedded.ptx").back(), '\0');
+}
+
 TEST_F(Compiler, ASourceErrorShowsClangsDiagnostic) {
   heddle_.write("value.h", "");
   EXPECT_EQ(run(), 2);

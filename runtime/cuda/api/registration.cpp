@@ -38,8 +38,5 @@ void __cudaRegisterVar(void** handle, const void* host_address, char*, const cha
                        int) {
   add_symbol(handle, host_address, name);
 }
-
-/// SystemC's library refers to this, but the program has a main of its own, so nothing calls it.
-int sc_main(int, char**) { return 1; }
 }
 #pragma GCC visibility pop
