@@ -42,7 +42,7 @@ std::vector<BlockId> ranked_ends(const FlowGraph& graph, const FlowGraph& revers
     if (ends.size() < kMaxJudgedExits) merits[block] = judge(graph, reversed, block);
     ends.push_back(block);
   }
-  std::ranges::stable_sort(ends, [&](BlockId a, BlockId b) { return merits[a] > merits[b]; });
+  std::ranges::sort(ends, std::greater{}, [&](BlockId end) { return std::pair(merits[end], end); });
   for (BlockId block = graph.size(); block-- > 0;) {
     if (graph[block].traps) ends.push_back(block);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "ptx/ir/limits.h"
 #include "ptx/ir/literal_parser.h"
@@ -12,6 +13,10 @@ namespace {
 
 std::optional<StateSpace> space_of(const Token& token) {
   return token.kind == Token::Kind::kDirective ? find_state_space(token.text.substr(1)) : std::nullopt;
+}
+
+bool selects_one_byte(uint64_t mask) {
+  return mask != 0 && mask == uint64_t{0xff} << std::countr_zero(mask) / 8 * 8;
 }
 
 }  // namespace
@@ -51,6 +56,7 @@ Variable DeclarationParser::parse_specifiers() {
   bool typed = false;
   while (lexer_.at(Token::Kind::kDirective)) parse_specifier(variable, typed);
   if (!typed) lexer_.fail_expecting("a type");
+  lexer_.check_limit(variable.attribute.size(), kMaxAttributeBytes, "bytes in an attribute");
   return variable;
 }
 
@@ -84,6 +90,7 @@ uint32_t DeclarationParser::parse_alignment() {
 }
 
 Declaration DeclarationParser::parse_declarator(const Variable& specifiers) {
+  lexer_.check_limit(++declarations_, kMaxDeclarations, "declarations");
   Declaration declaration{specifiers, std::nullopt, lexer_.peek().line};
   Variable& variable = declaration.variable;
   variable.name = lexer_.expect_name("a name");
@@ -159,9 +166,11 @@ void DeclarationParser::parse_element(Variable& variable, uint64_t offset) {
 
   if (lexer_.at(Token::Kind::kWord)) return initializer.references.push_back(parse_reference(offset));
   uint64_t bits = parse_literal(lexer_).encode(variable.type);
-  if (bits != 0 && lexer_.accept("(")) {
-    const uint64_t mask = bits;
-    bits = 0;
+  if (lexer_.accept("(")) {
+    const uint64_t mask = std::exchange(bits, 0);
+    if (!selects_one_byte(mask) || variable.type.kind == ScalarType::Kind::kFloat) {
+      lexer_.fail("a mask must select one byte, for an integer");
+    }
     if (lexer_.at(Token::Kind::kWord)) {
       initializer.references.push_back(parse_reference(offset));
       initializer.references.back().mask = mask;

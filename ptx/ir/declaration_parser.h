@@ -42,6 +42,7 @@ class DeclarationParser {
   Initializer::Reference parse_reference(uint64_t offset);
 
   Lexer& lexer_;
+  uint64_t declarations_ = 0;
   uint64_t initial_bytes_ = 0;
 };
 

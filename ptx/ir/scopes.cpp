@@ -56,8 +56,9 @@ const Variable* Scopes::find_register(const Scope& scope, const std::string& nam
   if (const auto single = scope.registers.find(name); single != scope.registers.end()) {
     return &single->second.variable;
   }
+  constexpr size_t kMaxDigits = 10;
   // The prefix may itself end in digits, so try each place where the number could start.
-  for (size_t split = name.size() - 1; split > 0; --split) {
+  for (size_t split = name.size() - 1; split > 0 && name.size() - split <= kMaxDigits; --split) {
     uint32_t number = 0;
     const auto [end, error] = std::from_chars(&name[split], name.data() + name.size(), number);
     if (error != std::errc{} || *end != '\0') break;

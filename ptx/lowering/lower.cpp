@@ -5,6 +5,7 @@
 
 #include "ptx/lowering/allocate/allocate.h"
 #include "ptx/lowering/decode.h"
+#include "ptx/lowering/limits.h"
 #include "ptx/lowering/optimize/optimize.h"
 #include "ptx/lowering/translate/translate.h"
 
@@ -55,6 +56,7 @@ Program lower(const ir::Module& module, const ir::Function& kernel, const Compil
   code.program.max_block_threads = max_block_threads(kernel);
   translate(module, kernel, options, code);
   simplify_branches(code);
+  check_limit(code.blocks.size(), kMaxBlocks, "basic blocks");
   infer_spaces(code);
   fold(code);
   narrow_registers(code);

@@ -113,6 +113,7 @@ TEST(Parser, ErrorsNameTheLineAndTheCause) {
       {"/* a\nb */ .global .u33 x;", "bad.ptx:5: expected a type, but found '.u33'"},
       {".global .u8 x[2] = {1, 2, 3};", "bad.ptx:4: too many initial values"},
       {".global .align 3 .u8 x;", "bad.ptx:4: an alignment must be a power of two"},
+      {".global .u8 x = 0xf0(y);", "bad.ptx:4: a mask must select one byte, for an integer"},
       {".global .u8 x = 1/0;", "bad.ptx:4: a constant is divided by zero"},
       {".global .u64 x = 99999999999999999999;", "bad.ptx:4: a number is malformed or out of range"},
       {"/* never closed", "bad.ptx:4: a comment is not closed"},

@@ -74,6 +74,8 @@ TEST(Library, RefusesKernelsPastALimit) {
   EXPECT_THAT(error_of([&] { compile("call f40;", doubling); }), HasSubstr("more than 262144 instructions"));
   EXPECT_EQ(error_of([&] { compile("call f70;", chain); }),
             "cannot compile kernel 'k': it needs more than 64 levels of calls, which is the limit");
+  EXPECT_THAT(error_of([] { compile(repeated("@%p1 exit;", 17000)); }),
+              HasSubstr("more than 16384 basic blocks"));
   EXPECT_THAT(error_of([] { compile(".local .b8 big[1<<20]; st.local.u8 [big], 0;"); }),
               HasSubstr("local memory"));
   EXPECT_THAT(error_of([] { compile("st.global.u32 [%rd0], %r0;", "", 1); }),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 
 #include "ptx/lowering/allocate/interference.h"
 #include "ptx/lowering/allocate/spill.h"
@@ -45,6 +46,16 @@ Assignment colour(const Code& code, const Interference& interference, const std:
   return result;
 }
 
+/// Sorts by a falling key, and keeps the order of equals.
+template <typename Key>
+void reorder(std::vector<RegisterId>& order, const Key& key) {
+  std::vector<std::tuple<int64_t, size_t, RegisterId>> ranked;
+  ranked.reserve(order.size());
+  for (const RegisterId id : order) ranked.emplace_back(-int64_t{key(id)}, ranked.size(), id);
+  std::ranges::sort(ranked);
+  for (size_t i = 0; i < order.size(); ++i) order[i] = std::get<RegisterId>(ranked[i]);
+}
+
 /// Pairs leave gaps, so this tries several orders: each puts first the registers that the last one
 /// placed highest.
 Assignment best_colouring(const Code& code) {
@@ -54,11 +65,10 @@ Assignment best_colouring(const Code& code) {
 
   std::vector<RegisterId> order = appearance_order(code, ranges.graph);
   Assignment best = colour(code, interference, order);
-  std::ranges::stable_sort(order, std::greater{}, [&](RegisterId id) { return code.widths[id]; });
+  reorder(order, [&](RegisterId id) { return rows_of(code.widths[id]); });
   for (unsigned round = 0; round < kRefinements; ++round) {
     Assignment next = colour(code, interference, order);
-    std::ranges::stable_sort(order, std::greater{},
-                             [&](RegisterId id) { return std::pair(next.places[id] / 2, code.widths[id]); });
+    reorder(order, [&](RegisterId id) { return next.places[id] / 2 * 4 + rows_of(code.widths[id]); });
     if (next.rows < best.rows) best = std::move(next);
   }
   return best;

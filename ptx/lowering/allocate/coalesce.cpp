@@ -10,9 +10,11 @@ namespace heddle::ptx::lowering {
 namespace {
 
 struct Copy {
+  uint32_t loop_depth = 0;
   RegisterId result = 0;
   RegisterId source = 0;
-  uint32_t loop_depth = 0;
+
+  auto operator<=>(const Copy&) const = default;
 };
 
 std::vector<Copy> find_copies(const Code& code, const analysis::FlowGraph& graph) {
@@ -21,10 +23,10 @@ std::vector<Copy> find_copies(const Code& code, const analysis::FlowGraph& graph
   for (BlockId block = 0; block < code.blocks.size(); ++block) {
     for (const Instruction& instruction : code.blocks[block]) {
       if (instruction.is_copy())
-        copies.push_back({instruction.dst[0].index, instruction.src[0].index, depths[block]});
+        copies.push_back({depths[block], instruction.dst[0].index, instruction.src[0].index});
     }
   }
-  std::ranges::stable_sort(copies, std::greater{}, &Copy::loop_depth);
+  std::ranges::sort(copies, std::greater{});
   return copies;
 }
 
