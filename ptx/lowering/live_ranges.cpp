@@ -1,5 +1,7 @@
 #include "ptx/lowering/live_ranges.h"
 
+#include "ptx/lowering/limits.h"
+
 namespace heddle::ptx::lowering {
 
 void RegisterSet::insert(RegisterId id) {
@@ -32,6 +34,7 @@ void RegisterSet::step_back(const Instruction& instruction) {
 // even a guarded one.
 void LiveRanges::walk(const Visitor& visit) const {
   RegisterSet live(code_);
+  size_t pairs = 0;
   std::vector<bool> dies;  // for each register operand, last instruction first
   for (BlockId id = 0; id < graph.size(); ++id) {
     const Block& block = code_.blocks[id];
@@ -53,6 +56,8 @@ void LiveRanges::walk(const Visitor& visit) const {
       };
       for_each_read(instruction, erase_if_dead);
       for_each_write(instruction, [&](Value value) { live.insert(value.index); });
+      check_limit(pairs += live.members().size(), kMaxInterferences,
+                  "pairs of registers that are live together");
       visit(id, instruction, live);
       for_each_write(instruction, erase_if_dead);
     }

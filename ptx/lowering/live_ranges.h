@@ -43,7 +43,7 @@ class LiveRanges {
   explicit LiveRanges(const Code& code)
       : graph(code.flow_graph()), liveness(code.liveness(graph)), code_(code) {}
 
-  /// Visits each instruction, in the order of the code.
+  /// Visits each instruction, in the order of the code. Throws std::runtime_error past kMaxInterferences.
   void walk(const Visitor& visit) const;
 
   const analysis::FlowGraph graph;

@@ -67,8 +67,7 @@ class Rewriter {
     for (const Width width : {Width::kWide, Width::kNarrow}) {  // this order needs no padding
       const uint32_t bytes = 4 * rows_of(width);
       for (RegisterId id = 0; id < spilled.size(); ++id) {
-        if (spilled[id] && code.widths[id] == width)
-          homes_[id] = code.literal(code.reserve_local(bytes, bytes), Width::kNarrow);
+        if (spilled[id] && code.widths[id] == width) homes_[id] = code.reserve_local(bytes, bytes);
       }
     }
     code.program.spill_bytes += code.program.local_bytes - bytes_before;
@@ -84,7 +83,7 @@ class Rewriter {
   void append(Instruction instruction, Block& block) {
     std::map<RegisterId, Value> temporaries;
     const auto load = [&](Value value) {
-      if (homes_[value.index].is_none() || temporaries.contains(value.index)) return;
+      if (!homes_[value.index] || temporaries.contains(value.index)) return;
       const Value temporary = temporaries[value.index] = code_.new_register(code_.width(value));
       block.push_back(access(OpKind::kLoad, value.index, temporary, instruction.line));
     };
@@ -93,7 +92,7 @@ class Rewriter {
 
     Block stores;
     for_each_write(instruction, [&](Value value) {
-      if (homes_[value.index].is_none()) return;
+      if (!homes_[value.index]) return;
       if (!temporaries.contains(value.index))
         temporaries[value.index] = code_.new_register(code_.width(value));
       stores.push_back(access(OpKind::kStore, value.index, temporaries[value.index], instruction.line));
@@ -105,15 +104,16 @@ class Rewriter {
     block.insert(block.end(), stores.begin(), stores.end());
   }
 
-  Instruction access(OpKind kind, RegisterId spilled, Value temporary, SourceLine line) const {
-    Instruction instruction =
-        local_access(kind, homes_[spilled], 4 * rows_of(code_.width(temporary)), temporary);
+  Instruction access(OpKind kind, RegisterId spilled, Value temporary, SourceLine line) {
+    const uint32_t bytes = 4 * rows_of(code_.width(temporary));
+    Instruction instruction = local_access(kind, code_.literal(0, Width::kNarrow), bytes, temporary);
+    instruction.op.memory.offset = static_cast<int32_t>(*homes_[spilled]);
     instruction.line = line;
     return instruction;
   }
 
   Code& code_;
-  std::vector<Value> homes_;  ///< the local address of each spilled register
+  std::vector<std::optional<uint32_t>> homes_;  ///< the local address of each spilled register
 };
 
 }  // namespace
