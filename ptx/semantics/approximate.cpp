@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "ptx/semantics/float_format.h"
 #include "ptx/semantics/float_rules.h"
 #include "ptx/semantics/forms.h"
 
@@ -12,8 +13,7 @@ namespace heddle::ptx::semantics {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr int kDoubleBias = 1023;
-constexpr int kDoubleFractionBits = 52;
+constexpr FloatFormat kDouble = kFormat<double>;
 
 template <size_t kTerms>
 consteval std::array<double, kTerms> series(auto coefficient) {
@@ -40,10 +40,6 @@ double evaluate(const std::array<double, kTerms>& coefficients, double x) {
 /// Exact for |x| < 2^51: the sum has no bits left for a fraction.
 double nearest_integer(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
 
-double power_of_two(int exponent) {
-  return from_bits<double>(to_bits(exponent + kDoubleBias) << kDoubleFractionBits);
-}
-
 double exponential(double x) {
   if (is_nan(x)) return x;
   x = std::clamp(x, -200.0, 200.0);  // past the range of a float either way
@@ -56,7 +52,7 @@ double logarithm(double x) {
   if (!(x > 0)) return kCanonicalNan<double>;
   if (x == kInfinity) return x;
   const int exponent =
-      static_cast<int>(to_bits(x * std::numbers::sqrt2) >> kDoubleFractionBits) - kDoubleBias;
+      static_cast<int>(to_bits(x * std::numbers::sqrt2) >> kDouble.fraction_bits) - kDouble.bias();
   const double near_one = x * power_of_two(-exponent);
   const double ratio = (near_one - 1) / (near_one + 1);
   return exponent + 2 * std::numbers::log2e * ratio * evaluate(kInverseTanh, ratio * ratio);
@@ -104,6 +100,18 @@ double on_upper_word(Modifiers modifiers, double a) {
   return upper_word(under_float_rules<kFunction>(modifiers, is_nan(a) ? a : upper_word(a)));
 }
 
+template <auto kFunction>
+Half on_half(Modifiers /*unused*/, Half a) {
+  return narrowed<Half>(kFunction(widened(a)));
+}
+
+template <auto kFunction>
+void add_half_forms(Forms& forms, const char* opcode) {
+  forms.add({opcode, "approx f16"}, lanewise<on_half<kFunction>>(OpClass::kSpecialFunction));
+  forms.add({opcode, "approx f16x2"},
+            lanewise<&on_pairs<on_half<kFunction>, Half>>(OpClass::kSpecialFunction));
+}
+
 template <auto kFunction, typename... Sources>
 constexpr Form kApproximation =
     lanewise<&under_float_rules<kFunction, Sources...>>(OpClass::kSpecialFunction);
@@ -121,6 +129,8 @@ void add_approximate_forms(Forms& forms) {
   forms.add({"rsqrt approx ftz? f32"}, kApproximation<reciprocal_root, float>);
   forms.add({"div approx ftz? f32"}, kApproximation<divide_fast, float, float>);
   forms.add({"div full ftz? f32"}, kApproximation<divide, float, float>);
+  add_half_forms<exponential>(forms, "ex2");
+  add_half_forms<hyperbolic_tangent>(forms, "tanh");
   forms.add({"rsqrt approx f64"},
             lanewise<&under_float_rules<reciprocal_root, double>>(OpClass::kFp64Divide));
   forms.add({"rsqrt approx ftz f64"}, lanewise<on_upper_word<reciprocal_root>>(OpClass::kSpecialFunction));

@@ -30,10 +30,7 @@ T add_floats(T old, T operand) {
 Half add_halves(Half old, Half operand) { return narrowed<Half>(widened(old) + widened(operand)); }
 
 uint32_t add_half_pairs(uint32_t old, uint32_t operand) {
-  const auto sum_at = [&](unsigned bit) {
-    return uint32_t{add_halves(from_bits<Half>(old >> bit), from_bits<Half>(operand >> bit)).bits} << bit;
-  };
-  return sum_at(0) | sum_at(16);
+  return on_pairs<[](Modifiers, Half a, Half b) { return add_halves(a, b); }, Half, Half>({}, old, operand);
 }
 
 template <typename T, auto kOperation>

@@ -1,4 +1,5 @@
 // `setp` and `set`.
+#include "ptx/semantics/float_format.h"
 #include "ptx/semantics/float_rules.h"
 #include "ptx/semantics/forms.h"
 
@@ -6,9 +7,17 @@ namespace heddle::ptx::semantics {
 namespace {
 
 template <typename T>
-bool holds(Modifiers modifiers, T a, T b) {
-  a = flushed(modifiers, a);
-  b = flushed(modifiers, b);
+auto comparable(Modifiers modifiers, T value) {
+  if constexpr (std::is_class_v<T>) {
+    return widened(flushed(modifiers, value));
+  } else {
+    return flushed(modifiers, value);
+  }
+}
+
+template <typename T>
+bool holds(Modifiers modifiers, T first, T second) {
+  const auto a = comparable(modifiers, first), b = comparable(modifiers, second);
   const Relation relation = a < b ? kLess : (a > b ? kGreater : (a == b ? kEqual : kUnordered));
   return (modifiers.relations & relation) != 0;
 }
@@ -29,13 +38,45 @@ std::tuple<bool, bool> set_predicates(Modifiers modifiers, T a, T b, Other... ot
 
 template <typename Result, typename T, typename... Other>
 Result set_register(Modifiers modifiers, T a, T b, Other... other) {
-  constexpr Result kTrue = std::floating_point<Result> ? 1 : -1;
-  return joined(modifiers, holds(modifiers, a, b), other...) ? kTrue : 0;
+  if (!joined(modifiers, holds(modifiers, a, b), other...)) return {};
+  if constexpr (std::is_class_v<Result>) {
+    return narrowed<Result>(1);
+  } else {
+    return std::floating_point<Result> ? 1 : -1;
+  }
+}
+
+/// `setp` on pairs gives a predicate for each half.
+template <typename T, typename... Other>
+std::tuple<bool, bool> compare_pairs(Modifiers modifiers, uint32_t a, uint32_t b, Other... other) {
+  const auto at = [&](unsigned bit) {
+    return joined(modifiers, holds(modifiers, from_bits<T>(a >> bit), from_bits<T>(b >> bit)), other...);
+  };
+  return {at(0), at(16)};
+}
+
+constexpr const char* kConnective = "and|or|xor";
+constexpr const char* kFloatComparisons = "eq|ne|lt|le|gt|ge|equ|neu|ltu|leu|gtu|geu|num|nan";
+
+template <typename T>
+void add_half_comparisons(Forms& forms, const char* flags) {
+  constexpr const char* kType = name<T>();
+  constexpr const char* kPair = pair_name<T>();
+  forms.add({"setp", kFloatComparisons, flags, kType}, lanewise<&set_predicates<T>>());
+  forms.add({"setp", kFloatComparisons, kConnective, flags, kType}, lanewise<&set_predicates<T, bool>>());
+  forms.add({"setp", kFloatComparisons, flags, kPair}, lanewise<&compare_pairs<T>>());
+  forms.add({"setp", kFloatComparisons, kConnective, flags, kPair}, lanewise<&compare_pairs<T, bool>>());
+  forms.add({"set", kFloatComparisons, flags, kType, kType}, lanewise<&set_register<T, T>>());
+  forms.add({"set", kFloatComparisons, flags, "u16|s16", kType}, lanewise<&set_register<int16_t, T>>());
+  forms.add({"set", kFloatComparisons, flags, "u32|s32", kType}, lanewise<&set_register<int32_t, T>>());
+  forms.add({"set", kFloatComparisons, flags, kPair, kPair},
+            lanewise<&on_pairs<&set_register<T, T>, T, T>>());
+  forms.add({"set", kFloatComparisons, flags, "u32|s32", kPair},
+            lanewise<&on_pairs<&set_register<int16_t, T>, T, T>>());
 }
 
 template <typename T>
 void add_comparisons(Forms& forms, const char* comparisons, const char* type) {
-  constexpr const char* kConnective = "and|or|xor";
   constexpr OpClass kClass = std::same_as<T, double> ? OpClass::kFp64 : OpClass::kSimple;
   forms.add({"setp", comparisons, type}, lanewise<&set_predicates<T>>(kClass));
   forms.add({"setp", comparisons, kConnective, type}, lanewise<&set_predicates<T, bool>>(kClass));
@@ -55,9 +96,10 @@ void add_comparison_forms(Forms& forms) {
     add_comparisons<T>(forms, "eq|ne|lt|le|gt|ge|lo|ls|hi|hs", name<T>());
     add_comparisons<Signed>(forms, "eq|ne|lt|le|gt|ge", name<Signed>());
   });
-  constexpr const char* kFloatComparisons = "eq|ne|lt|le|gt|ge|equ|neu|ltu|leu|gtu|geu|num|nan";
   add_comparisons<float>(forms, kFloatComparisons, "ftz? f32");
   add_comparisons<double>(forms, kFloatComparisons, "f64");
+  add_half_comparisons<Half>(forms, "ftz?");
+  add_half_comparisons<BFloat16>(forms, "");
 }
 
 }  // namespace heddle::ptx::semantics

@@ -53,9 +53,7 @@ To float_to_integer(Modifiers modifiers, From a) {
 
 template <typename To, typename From>
 To float_to_float(Modifiers modifiers, From a) {
-  double value = widened(flushed_if_single(modifiers, a));
-  if (modifiers.saturate) value = saturated(value);
-  if (modifiers.relu && value <= 0) value = 0;
+  const double value = limited(modifiers, widened(flushed_if_single(modifiers, a)));
   return flushed_if_single(modifiers, narrowed<To>(value, modifiers.rounding));
 }
 
@@ -119,10 +117,10 @@ void for_all_types(const auto& visit) {
 void add_conversion_forms(Forms& forms) {
   for_all_types(
       [&]<typename To>() { for_all_types([&]<typename From>() { add_conversion<To, From>(forms); }); });
-  forms.add({"cvt rn|rz relu f16 f32"}, lanewise<float_to_float<Half, float>>(kConvert));
-  forms.add({"cvt rn|rz relu bf16 f32"}, lanewise<float_to_float<BFloat16, float>>(kConvert));
-  forms.add({"cvt rn|rz relu? f16x2 f32"}, lanewise<to_float_pair<Half>>(kConvert));
-  forms.add({"cvt rn|rz relu? bf16x2 f32"}, lanewise<to_float_pair<BFloat16>>(kConvert));
+  for_types<Half, BFloat16>([&]<typename T>() {
+    forms.add({"cvt rn|rz relu", name<T>(), "f32"}, lanewise<float_to_float<T, float>>(kConvert));
+    forms.add({"cvt rn|rz relu?", pair_name<T>(), "f32"}, lanewise<to_float_pair<T>>(kConvert));
+  });
   forms.add({"cvt rna tf32 f32"}, lanewise<to_tensor_float>(kConvert));
   for_types<uint8_t, int8_t>([&]<typename Byte>() {
     forms.add({"cvt pack sat", name<Wide<Byte>>(), "s32"}, lanewise<&pack_saturated<Wide<Byte>>>());

@@ -28,12 +28,17 @@ bool rounds_away(Rounding rounding, bool negative, bool odd, uint64_t dropped) {
 
 }  // namespace
 
+FloatFormat::Parts FloatFormat::parts_of(uint64_t magnitude) const {
+  const uint64_t binade = std::max<uint64_t>(magnitude >> fraction_bits, 1) - 1;
+  return {magnitude - (binade << fraction_bits), least_exponent() + static_cast<int>(binade)};
+}
+
 double FloatFormat::decode(uint64_t bits) const {
   const uint64_t size = bits & (sign_bit() - 1);
   double value = size == infinity() ? INFINITY : NAN;
   if (size < infinity()) {
-    const uint64_t binade = std::max<uint64_t>(size >> fraction_bits, 1) - 1;
-    value = std::ldexp(size - (binade << fraction_bits), least_exponent() + static_cast<int>(binade));
+    const Parts parts = parts_of(size);
+    value = static_cast<double>(parts.significand) * power_of_two(parts.exponent);
   }
   return (bits & sign_bit()) != 0 ? -value : value;
 }
@@ -42,11 +47,8 @@ uint64_t FloatFormat::encode(double value, Rounding rounding) const {
   const bool negative = std::signbit(value);
   if (std::isnan(value)) return sign_bit() - 1;
   if (std::isinf(value)) return (negative ? sign_bit() : 0) | infinity();
-  constexpr FloatFormat kDouble = kFormat<double>;
-  const uint64_t size = to_bits(std::fabs(value));
-  const uint64_t binade = std::max<uint64_t>(size >> kDouble.fraction_bits, 1) - 1;
-  return encode(negative, size - (binade << kDouble.fraction_bits),
-                kDouble.least_exponent() + static_cast<int>(binade), rounding);
+  const Parts parts = kFormat<double>.parts_of(to_bits(std::fabs(value)));
+  return encode(negative, parts.significand, parts.exponent, rounding);
 }
 
 uint64_t FloatFormat::encode(bool negative, uint64_t significand, int exponent, Rounding rounding) const {

@@ -12,7 +12,9 @@ struct FloatFormat {
   int exponent_bits;
   int fraction_bits;
 
-  /// The value of a bit pattern, which a double holds exactly.
+  constexpr int bias() const { return (1 << (exponent_bits - 1)) - 1; }
+
+  /// The value of a bit pattern, for formats of up to 32 bits.
   double decode(uint64_t bits) const;
 
   /// The bit pattern of a value. A NaN becomes the canonical one.
@@ -22,7 +24,13 @@ struct FloatFormat {
   uint64_t encode(bool negative, uint64_t significand, int exponent, Rounding rounding) const;
 
  private:
-  int bias() const { return (1 << (exponent_bits - 1)) - 1; }
+  /// A finite magnitude as significand * 2^exponent.
+  struct Parts {
+    uint64_t significand;
+    int exponent;
+  };
+  Parts parts_of(uint64_t magnitude) const;
+
   int least_exponent() const { return 1 - bias() - fraction_bits; }  ///< that of the smallest subnormal
   uint64_t sign_bit() const { return uint64_t{1} << (exponent_bits + fraction_bits); }
   uint64_t hidden_bit() const { return uint64_t{1} << fraction_bits; }
@@ -39,6 +47,11 @@ template <>
 inline constexpr FloatFormat kFormat<float>{8, 23};
 template <>
 inline constexpr FloatFormat kFormat<double>{11, 52};
+
+/// For the exponents of normal doubles.
+inline double power_of_two(int exponent) {
+  return from_bits<double>(to_bits(exponent + kFormat<double>.bias()) << kFormat<double>.fraction_bits);
+}
 
 template <typename T>
 double widened(T value) {

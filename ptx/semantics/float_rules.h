@@ -31,33 +31,53 @@ bool is_nan(T value) {
   return __builtin_isnan(value);
 }
 
-/// Applies `.ftz`, which leaves integers alone.
+/// Applies `.ftz`, which leaves integers and bfloat16 alone.
 template <typename T>
 T flushed(Modifiers modifiers, T value) {
-  if constexpr (std::floating_point<T>) {
-    if (modifiers.flush_to_zero && magnitude(value) < std::numeric_limits<T>::min())
-      return with_sign_of<T>(value, 0);
-  }
-  return value;
+  bool subnormal = false;
+  if constexpr (std::floating_point<T>) subnormal = magnitude(value) < std::numeric_limits<T>::min();
+  if constexpr (std::same_as<T, Half>) subnormal = magnitude(value).bits < Half::kSmallestNormal;
+  return modifiers.flush_to_zero && subnormal ? with_sign_of(value, T{}) : value;
 }
 
-/// Applies `.sat`: the nearest value in [+0, 1], with zero for NaN.
+/// Applies `.sat`, which gives the nearest value in [+0, 1] and zero for NaN, and `.relu`.
 template <std::floating_point T>
-T saturated(T value) {
-  return value > 1 ? 1 : (value > 0 ? value : 0);
+T limited(Modifiers modifiers, T value) {
+  if (modifiers.saturate) return value > 1 ? 1 : (value > 0 ? value : 0);
+  return modifiers.relu && value <= 0 ? 0 : value;
 }
 
 /// Turns the host's result into the instruction's.
 template <std::floating_point T>
 T finished(Modifiers modifiers, T value) {
-  if (modifiers.saturate) value = saturated(value);
+  value = limited(modifiers, value);
   return is_nan(value) ? kCanonicalNan<T> : flushed(modifiers, value);
+}
+
+/// A number wins over a NaN unless `.NaN` is given, and -0 is less than +0.
+template <typename T, bool kMinimum>
+T extreme(Modifiers modifiers, T a, T b) {
+  if (is_nan(a) || is_nan(b)) {
+    return modifiers.propagate_nan ? kCanonicalNan<T> : finished(modifiers, is_nan(a) ? b : a);
+  }
+  const bool a_is_less = a == b ? (to_bits(a) & kSignBit<T>) != 0 : a < b;
+  return flushed(modifiers, a_is_less == kMinimum ? a : b);
 }
 
 /// A lane function that computes `kFunction` under those rules.
 template <auto kFunction, typename T, typename... Others>
 T under_float_rules(Modifiers modifiers, T a, Others... others) {
   return finished(modifiers, static_cast<T>(kFunction(flushed(modifiers, a), flushed(modifiers, others)...)));
+}
+
+/// A lane function that applies another to both halves of 32-bit sources.
+template <auto kFunction, typename... Elements>
+uint32_t on_pairs(Modifiers modifiers, Wide<Elements>... pairs) {
+  const auto at = [&](unsigned bit) {
+    return uint32_t{from_bits<uint16_t>(to_bits(kFunction(modifiers, from_bits<Elements>(pairs >> bit)...)))}
+           << bit;
+  };
+  return at(0) | at(16);
 }
 
 }  // namespace heddle::ptx::semantics

@@ -47,16 +47,6 @@ T absolute(Modifiers modifiers, T a) {
   return magnitude(flushed(modifiers, a));
 }
 
-/// A number wins over a NaN unless `.NaN` is given, and -0 is less than +0.
-template <typename T, bool kMinimum>
-T extreme(Modifiers modifiers, T a, T b) {
-  if (is_nan(a) || is_nan(b)) {
-    return modifiers.propagate_nan ? kCanonicalNan<T> : finished(modifiers, is_nan(a) ? b : a);
-  }
-  const bool a_is_less = a == b ? std::signbit(a) : a < b;
-  return flushed(modifiers, a_is_less == kMinimum ? a : b);
-}
-
 template <typename T, int... kClasses>
 bool is_in_class(T a) {
   return ((std::fpclassify(a) == kClasses) || ...);

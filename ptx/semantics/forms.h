@@ -101,6 +101,7 @@ void add_bit_field_forms(Forms& forms);
 void add_comparison_forms(Forms& forms);
 void add_conversion_forms(Forms& forms);
 void add_floating_point_forms(Forms& forms);
+void add_half_precision_forms(Forms& forms);
 void add_integer_forms(Forms& forms);
 void add_logic_forms(Forms& forms);
 void add_movement_forms(Forms& forms);

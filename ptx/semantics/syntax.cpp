@@ -34,6 +34,7 @@ void SyntaxIndex::add(Syntax syntax) {
   Line line;
   for (const char* piece : syntax) {
     for (std::string_view slot : split(piece, ' ')) {
+      if (slot.empty()) continue;
       const bool optional = slot.ends_with('?');
       slot.remove_suffix(optional ? 1 : 0);
       line.push_back({split(slot, '|'), optional});

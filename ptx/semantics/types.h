@@ -13,6 +13,7 @@
 namespace heddle::ptx::semantics {
 
 struct Half {
+  static constexpr uint16_t kSmallestNormal = 0x0400;
   uint16_t bits;
 };
 struct BFloat16 {
@@ -75,6 +76,12 @@ consteval const char* name() {
   if (!std::integral<T>) return std::array{"", "f16", "f32", "f64"}[kSizeIndex<T>];
   if (std::is_signed_v<T>) return std::array{"s8", "s16", "s32", "s64"}[kSizeIndex<T>];
   return std::array{"u8", "u16", "u32", "u64"}[kSizeIndex<T>];
+}
+
+/// The word for two 16-bit floats in one register.
+template <typename T>
+consteval const char* pair_name() {
+  return std::same_as<T, Half> ? "f16x2" : "bf16x2";
 }
 
 /// The untyped word of T's size, such as "b32".

@@ -7,6 +7,13 @@
 namespace heddle::ptx::semantics {
 namespace {
 
+template <typename T>
+LaneMask lanes_holding(T value, Source<T> values, LaneMask among) {
+  LaneMask equal = 0;
+  for_lanes(among, [&](unsigned lane) { equal |= LaneMask{values[lane] == value} << lane; });
+  return equal;
+}
+
 /// Calls `visit(lanes, members)` for each set of active lanes that name the same members. Only active
 /// lanes count as members; the forms without `.sync` have no such operand and mean them all.
 void for_groups(const Frame& frame, Operand member_masks, LaneMask mask, const auto& visit) {
@@ -14,8 +21,7 @@ void for_groups(const Frame& frame, Operand member_masks, LaneMask mask, const a
   const Source<LaneMask> members(frame, member_masks);
   for (LaneMask rest = mask; rest != 0;) {
     const LaneMask named = members[std::countr_zero(rest)];
-    LaneMask lanes = 0;
-    for_lanes(rest, [&](unsigned lane) { lanes |= LaneMask{members[lane] == named} << lane; });
+    const LaneMask lanes = lanes_holding(named, members, rest);
     visit(lanes, named & mask);
     rest &= ~lanes;
   }
@@ -47,13 +53,6 @@ void vote(const Op& op, const Frame& frame, LaneMask mask) {
   const LaneMask ayes = frame.predicate(op.src[0]);
   const auto outcome = [&](LaneMask members) { return kTally(ayes & members, members); };
   write_lanes(frame, op.dst[0], per_group(op, frame, mask, outcome), mask);
-}
-
-template <typename T>
-LaneMask lanes_holding(T value, Source<T> values, LaneMask members) {
-  LaneMask equal = 0;
-  for_lanes(members, [&](unsigned lane) { equal |= LaneMask{values[lane] == value} << lane; });
-  return equal;
 }
 
 template <typename T>
