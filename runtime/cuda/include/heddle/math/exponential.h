@@ -108,7 +108,10 @@ HEDDLE_DEVICE T log10(T x) {
 HEDDLE_DEVICE float pow(float x, float y) {
   if (x == 1 || y == 0 || (x == -1 && isinf(y))) return 1;
   const Pair<float> logarithm = precise_log2(fabs(x));
-  const float size = exp2(product(y, Pair<float>{log_or_limit(fabs(x), logarithm.high), logarithm.low}));
+  Pair<float> exponent = product(y, Pair<float>{log_or_limit(fabs(x), logarithm.high), logarithm.low});
+  if (exponent.high == 128 && exponent.low < 0)
+    exponent = {128 - 0x1p-17f, exponent.low + 0x1p-17f};  // just finite
+  const float size = exp2(exponent);
   if (y != trunc(y)) return x < 0 && isfinite(x) ? kNan : size;
   return y / 2 != trunc(y / 2) ? copysign(size, x) : size;
 }

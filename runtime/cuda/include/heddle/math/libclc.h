@@ -17,23 +17,29 @@ namespace __heddle {
 #define HEDDLE_BINARY(length, name)                                     \
   __device__ float name(float, float) __asm__("_Z" #length #name "ff"); \
   __device__ double name(double, double) __asm__("_Z" #length #name "dd");
+// For the functions whose double form turns -0 into +0.
+#define HEDDLE_KEEPING_ZERO(length, name)                       \
+  namespace libclc {                                            \
+  HEDDLE_UNARY(length, name)                                    \
+  }                                                             \
+  HEDDLE_DEVICE float name(float x) { return libclc::name(x); } \
+  HEDDLE_DEVICE double name(double x) { return x == 0 ? x : libclc::name(x); }
 
 HEDDLE_UNARY(4, acos)
 HEDDLE_UNARY(5, acosh)
 HEDDLE_UNARY(4, asin)
 HEDDLE_UNARY(5, asinh)
-HEDDLE_UNARY(4, atan)
 HEDDLE_UNARY(5, atanh)
 HEDDLE_UNARY(4, cbrt)
-HEDDLE_UNARY(5, cospi)
-HEDDLE_UNARY(3, erf)
-HEDDLE_UNARY(5, expm1)
 HEDDLE_UNARY(5, log1p)
-HEDDLE_UNARY(5, sinpi)
 HEDDLE_UNARY(4, tanh)
+HEDDLE_KEEPING_ZERO(4, atan)
+HEDDLE_KEEPING_ZERO(3, erf)
+HEDDLE_KEEPING_ZERO(5, expm1)
 HEDDLE_BINARY(5, atan2)
 HEDDLE_BINARY(5, hypot)
 
+#undef HEDDLE_KEEPING_ZERO
 #undef HEDDLE_BINARY
 #undef HEDDLE_UNARY
 

@@ -2,6 +2,7 @@
 // sin of an integer, and the same in std.
 #pragma once
 
+#include "bessel.h"
 #include "exact.h"
 #include "exponential.h"
 #include "libclc.h"
@@ -10,12 +11,6 @@
 #include "trigonometric.h"
 
 namespace __heddle {
-
-template <typename T>
-HEDDLE_DEVICE void sincospi(T x, T* sin_x, T* cos_x) {
-  *sin_x = sinpi(x);
-  *cos_x = cospi(x);
-}
 
 template <bool kCondition, typename T>
 struct EnableIf {};
@@ -46,6 +41,7 @@ using ForNumbers = typename EnableIf<__is_arithmetic(A) && __is_arithmetic(B), R
 #define HEDDLE_OF_X_Y_Z_W(T, name) T name(T x, T y, T z, T w)
 #define HEDDLE_OF_X_INT(T, name) T name(T x, int y)
 #define HEDDLE_OF_X_LONG(T, name) T name(T x, long y)
+#define HEDDLE_OF_ORDER_X(T, name) T name(int order, T x)
 #define HEDDLE_OF_VECTOR(T, name) T name(int dimensions, const T* coordinates)
 #define HEDDLE_ALSO_INT(T, name) T name(T x, int* out)
 #define HEDDLE_ALSO_FLOAT(T, name) T name(T x, T* out)
@@ -61,7 +57,8 @@ using ForNumbers = typename EnableIf<__is_arithmetic(A) && __is_arithmetic(B), R
   HEDDLE_DEVICE auto name(A x) -> __heddle::ForNumbers<decltype(__heddle::name(0.0)), A> {        \
     return __heddle::name((double)x);                                                             \
   }
-#define HEDDLE_UNARY_AS(name, signature) HEDDLE_FUNCTION(name, signature, x) HEDDLE_PROMOTING(name) HEDDLE_IN_STD(name)
+#define HEDDLE_UNARY_AS(name, signature) \
+  HEDDLE_FUNCTION(name, signature, x) HEDDLE_PROMOTING(name) HEDDLE_IN_STD(name)
 #define HEDDLE_UNARY(name) HEDDLE_UNARY_AS(name, HEDDLE_OF_X)
 #define HEDDLE_BINARY(name)                                                                       \
   HEDDLE_FUNCTION(name, HEDDLE_OF_X_Y, x, y)                                                      \
@@ -108,6 +105,9 @@ HEDDLE_EXTENSION(rsqrt) HEDDLE_EXTENSION(rcbrt) HEDDLE_EXTENSION(exp10)
 HEDDLE_EXTENSION(sinpi) HEDDLE_EXTENSION(cospi)
 HEDDLE_EXTENSION(erfinv) HEDDLE_EXTENSION(erfcinv) HEDDLE_EXTENSION(erfcx)
 HEDDLE_EXTENSION(normcdf) HEDDLE_EXTENSION(normcdfinv)
+HEDDLE_EXTENSION(j0) HEDDLE_EXTENSION(j1) HEDDLE_EXTENSION(y0) HEDDLE_EXTENSION(y1)
+HEDDLE_EXTENSION(cyl_bessel_i0) HEDDLE_EXTENSION(cyl_bessel_i1)
+HEDDLE_FUNCTION(jn, HEDDLE_OF_ORDER_X, order, x) HEDDLE_FUNCTION(yn, HEDDLE_OF_ORDER_X, order, x)
 HEDDLE_FUNCTION(sincos, HEDDLE_TWO_RESULTS, x, first, second)
 HEDDLE_FUNCTION(sincospi, HEDDLE_TWO_RESULTS, x, first, second)
 HEDDLE_FUNCTION(rhypot, HEDDLE_OF_X_Y, x, y)
@@ -138,6 +138,7 @@ static HEDDLE_INLINE __host__ double rsqrt(double x) { return 1 / __builtin_sqrt
 #undef HEDDLE_OF_X_Y_Z_W
 #undef HEDDLE_OF_X_INT
 #undef HEDDLE_OF_X_LONG
+#undef HEDDLE_OF_ORDER_X
 #undef HEDDLE_OF_VECTOR
 #undef HEDDLE_ALSO_INT
 #undef HEDDLE_ALSO_FLOAT

@@ -13,13 +13,14 @@ HEDDLE_DEVICE double tgamma(double x) {
   if (x > 172) return kInfinity;
   if (isnan(x) || (x < 0 && x == trunc(x))) return kNan;
   if (x < -200) return x / 2 - floor(x / 2) < 0.5 ? 0.0 : -0.0;
-  const double headroom = x < -1 ? 0x1p-300 : 1;  // keeps the divisor finite where the result is subnormal
-  double factor = 1, divisor = headroom;
+  // The products start small, so that they stay finite wherever the result is finite and not zero.
+  const double headroom = x < -1 ? 0x1p-300 : 1;
+  double factor = 0.5, divisor = headroom;
 #pragma nounroll
   for (; x >= 2; x -= 1) factor *= x - 1;
 #pragma nounroll
   for (; x < 1; x += 1) divisor *= x;
-  return exp(lgamma(x)) * factor / divisor * headroom;
+  return exp(lgamma(x)) * factor / divisor * (2 * headroom);
 }
 
 constexpr double erfcx_term(int n) { return n == 0 ? 1 : erfcx_term(n - 1) * (0.5 - n); }

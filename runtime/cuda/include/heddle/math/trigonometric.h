@@ -100,4 +100,31 @@ HEDDLE_DEVICE T tan(T x) {
   return sin_x / cos_x;
 }
 
+/// The angle x * pi.
+template <typename T>
+HEDDLE_DEVICE Angle<T> reduce_half_turns(T x) {
+  const T within_turn = x - 2 * trunc(x / 2);
+  const T quarters = rint(2 * within_turn);
+  const Pair<T> rest = product(within_turn - quarters / 2, constant<T>(2 * kHalfPi, 2 * kHalfPiRest));
+  return {isfinite(x) ? (int)quarters : 0, rest.high + rest.low};
+}
+
+// C gives an exact zero of sinpi the sign of x, and makes one of cospi positive.
+template <typename T>
+HEDDLE_DEVICE T sinpi(T x) {
+  const T result = sine(reduce_half_turns(x), 0);
+  return result == 0 ? copysign(result, x) : result;
+}
+
+template <typename T>
+HEDDLE_DEVICE T cospi(T x) {
+  return sine(reduce_half_turns(x), 1) + 0;
+}
+
+template <typename T>
+HEDDLE_DEVICE void sincospi(T x, T* sin_x, T* cos_x) {
+  *sin_x = sinpi(x);
+  *cos_x = cospi(x);
+}
+
 }  // namespace __heddle
