@@ -1,0 +1,1 @@
+heddle_test(device_library_test heddle_test_command)
