@@ -90,6 +90,7 @@ class Comparison {
   void add_kernels() {
     std::vector<std::string> names;
     for (const StoredResult& stored : results_) {
+      if (!is_timed(stored.result)) continue;
       for (const KernelResult* const kernel : kernels_by_cost(stored.result)) {
         if (names.size() < kMaxKernelRows && std::ranges::count(names, kernel->name) == 0)
           names.push_back(kernel->name);

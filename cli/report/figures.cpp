@@ -14,6 +14,7 @@ namespace {
 using model::Counter;
 
 constexpr size_t kFileColumns = 28;
+constexpr size_t kLimiterColumns = 13;
 constexpr size_t kCommandColumns = 36;
 
 std::string base_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
@@ -34,9 +35,10 @@ uint64_t cost(const KernelResult& kernel, const Result& result) {
   return is_timed(result) ? kernel.metrics.cycles : kernel.metrics.warp_instructions;
 }
 
-uint64_t cost(const LineResult& line, const Result& result) {
+uint64_t cost(const LineResult& line, Measure measure) {
   const model::Stalls& stalls = line.profile.stalls;
-  return is_timed(result) ? stalls.sum() - stalls[model::Stall::kNoStall] : line.profile.warp_instructions;
+  return measure == Measure::kStalls ? stalls.sum() - stalls[model::Stall::kNoStall]
+                                     : line.profile.warp_instructions;
 }
 
 std::vector<const KernelResult*> kernels_by_cost(const Result& result) {
@@ -48,7 +50,7 @@ std::vector<const KernelResult*> kernels_by_cost(const Result& result) {
   return kernels;
 }
 
-std::vector<LineResult> lines_by_cost(const Result& result) {
+std::vector<LineResult> lines_by_cost(const Result& result, Measure measure) {
   std::vector<LineResult> lines;
   std::map<std::pair<std::string_view, uint32_t>, size_t> positions;
   for (const KernelResult& kernel : result.kernels) {
@@ -61,10 +63,19 @@ std::vector<LineResult> lines_by_cost(const Result& result) {
       }
     }
   }
-  const auto line_cost = [&](const LineResult& line) { return cost(line, result); };
+  const auto line_cost = [&](const LineResult& line) { return cost(line, measure); };
   std::erase_if(lines, [&](const LineResult& line) { return line_cost(line) == 0; });
   std::ranges::stable_sort(lines, std::greater{}, line_cost);
   return lines;
+}
+
+std::string limiter_in_words(const OccupancyResult& occupancy) {
+  static const std::map<std::string, std::string> words{{"warps", "warp slots"},
+                                                        {"blocks", "block slots"},
+                                                        {"shared_memory", "shared memory"},
+                                                        {"grid", "grid size"}};
+  const auto known = words.find(occupancy.limiter);
+  return known != words.end() ? known->second : shorten(occupancy.limiter, kLimiterColumns);
 }
 
 std::string short_place(const LineResult& line) {

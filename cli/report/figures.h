@@ -22,14 +22,28 @@ inline double peak_ipc(const model::Config& config) {
 double dram_bandwidth(const Result& result);
 double peak_dram_bandwidth(const model::Config& config);
 
-/// What a kernel or a line is ranked by: cycles and stalled cycles, or in a functional run instructions.
-uint64_t cost(const KernelResult& kernel, const Result& result);
-uint64_t cost(const LineResult& line, const Result& result);
+/// Whether stalls hardly matter to a timed run.
+inline bool mostly_issues(const Result& result) {
+  return ratio(result.total.stalls[model::Stall::kNoStall], result.total.sm_cycles) >= 0.8;
+}
 
+/// Whether enough lanes are inactive to be worth a remark. Takes Metrics or an InstructionProfile.
+bool is_divergent(const auto& counts, const model::Config& config) {
+  return counts.warp_instructions > 0 && warp_efficiency(counts, config) < 0.75;
+}
+
+/// Cycles, or in a functional run instructions.
+uint64_t cost(const KernelResult& kernel, const Result& result);
 std::vector<const KernelResult*> kernels_by_cost(const Result& result);
 
+enum class Measure : uint8_t { kStalls, kInstructions };
+
+uint64_t cost(const LineResult& line, Measure measure);
 /// A line that is part of several kernels counts once. Lines that cost nothing are left out.
-std::vector<LineResult> lines_by_cost(const Result& result);
+std::vector<LineResult> lines_by_cost(const Result& result, Measure measure);
+
+/// "shared memory"
+std::string limiter_in_words(const OccupancyResult& occupancy);
 
 /// "bfs.cu:34"
 std::string short_place(const LineResult& line);

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "cli/report/explanation.h"
 #include "cli/report/figures.h"
+#include "cli/report/finding.h"
 #include "cli/report/stall_rows.h"
 #include "cli/report/table.h"
 #include "cli/report/text.h"
@@ -22,16 +22,22 @@ constexpr size_t kMaxStallRows = 11;
 constexpr size_t kMaxSourceLines = 5;
 constexpr size_t kBarColumns = 28;
 constexpr double kVisibleShare = 0.005;
+constexpr double kShareOfWorstLine = 0.04;
 
-Lines paint_all(Lines lines, Ink ink, const Style& style) {
-  for (std::string& line : lines) line = style.paint(ink, line);
+Lines headline(const Result& result, const Style& style) {
+  Lines lines;
+  for (const std::string& sentence : findings(result)) append(lines, wrap(sentence, kScreenColumns));
+  for (std::string& line : lines) line = style.paint(Ink::kBold, line);
   return lines;
 }
 
 Lines diagnosis(const Result& result, const Style& style) {
   const std::string_view status = record::kStatusNames[static_cast<size_t>(result.status)];
+  const std::string text = result.diagnosis.starts_with(status)
+                               ? result.diagnosis
+                               : fmt::format("{}: {}", status, result.diagnosis);
   Lines lines;
-  for (const std::string& line : harmless_lines(fmt::format("{}: {}", status, result.diagnosis))) {
+  for (const std::string& line : harmless_lines(text)) {
     const size_t indent = std::min(line.find_first_not_of(' '), line.size());
     append(lines, wrap(line.substr(indent), kScreenColumns, line.substr(0, indent)));
   }
@@ -68,16 +74,6 @@ Lines overview(const Result& result) {
   return lines;
 }
 
-std::string occupancy(const KernelResult& kernel, const model::Config& config) {
-  static const std::map<std::string, std::string> limits{{"warps", "warp slots"},
-                                                         {"blocks", "block slots"},
-                                                         {"shared_memory", "shared memory"},
-                                                         {"grid", "grid size"}};
-  const auto limit = limits.find(kernel.occupancy.limiter);
-  return fmt::format("{}/{} warps ({})", kernel.occupancy.warps_per_sm, config.sm.max_warps,
-                     limit != limits.end() ? limit->second : shorten(kernel.occupancy.limiter, 13));
-}
-
 Table kernel_table(const Result& result, std::span<const KernelResult* const> kernels, size_t name_columns) {
   const bool timed = is_timed(result);
   Table table("<>>>>><");
@@ -88,7 +84,8 @@ Table kernel_table(const Result& result, std::span<const KernelResult* const> ke
                grouped(cost(*kernel, result)), timed ? fmt::format("{:.2f}", ipc(kernel->metrics)) : "",
                percent(warp_efficiency(kernel->metrics, result.config)),
                fmt::format("{}{}", kernel->registers, kernel->spill_bytes > 0 ? "+spill" : ""),
-               occupancy(*kernel, result.config)});
+               fmt::format("{}/{} warps ({})", kernel->occupancy.warps_per_sm, result.config.sm.max_warps,
+                           limiter_in_words(kernel->occupancy))});
   }
   return table;
 }
@@ -140,27 +137,29 @@ Lines stall_bars(const model::Metrics& total, const Style& style) {
   return table.lines(style);
 }
 
-Lines source_line(const LineResult& line, double share, const Result& result, const Style& style) {
-  const std::string figure = fmt::format("{:>6}  ", percent(share, 1));
+Lines source_line(const LineResult& line, Measure measure, const Result& result, const Style& style) {
+  const uint64_t whole =
+      measure == Measure::kStalls ? result.total.sm_cycles : result.total.warp_instructions;
+  const std::string figure = fmt::format("{:>6}  ", percent(ratio(cost(line, measure), whole), 1));
   const std::string place = short_place(line);
   const size_t used = std::min(figure.size() + columns(place) + 2, kScreenColumns);
   const std::string text = line.text.empty() ? "" : "  " + shorten(line.text, kScreenColumns - used);
   Lines lines{figure + style.paint(Ink::kCyan, place) + text};
-  append(lines, wrap(explain(line, result), kScreenColumns, std::string(figure.size(), ' ')));
+  const std::string why = explain(line, measure, result.config, kScreenColumns - figure.size());
+  append(lines, wrap(why, kScreenColumns, std::string(figure.size(), ' ')));
   return lines;
 }
 
 /// As many as fit in `room` lines.
-Lines worst_lines(const Result& result, const std::vector<LineResult>& ranked, size_t room,
-                  const Style& style) {
-  const bool timed = is_timed(result);
-  Lines lines{style.paint(
-      Ink::kBold, timed ? "Lines that stall most, in SM cycles" : "Busiest lines, in warp instructions")};
+Lines worst_lines(const Result& result, Measure measure, size_t room, const Style& style) {
+  const std::vector<LineResult> ranked = lines_by_cost(result, measure);
+  Lines lines{style.paint(Ink::kBold, measure == Measure::kStalls
+                                          ? "Lines that stall most, as a share of SM cycles"
+                                          : "Lines that issue most, as a share of instructions")};
   for (const LineResult& line : std::span(ranked).first(std::min(ranked.size(), kMaxSourceLines))) {
-    const double share =
-        ratio(cost(line, result), timed ? result.total.sm_cycles : result.total.warp_instructions);
-    const Lines entry = source_line(line, share, result, style);
-    if (lines.size() + entry.size() > room || (lines.size() > 1 && share < kVisibleShare)) break;
+    const Lines entry = source_line(line, measure, result, style);
+    if (lines.size() + entry.size() > room) break;
+    if (ratio(cost(line, measure), cost(ranked.front(), measure)) < kShareOfWorstLine) break;
     append(lines, entry);
   }
   return lines.size() > 1 ? lines : Lines{};
@@ -187,6 +186,17 @@ class Screen {
   std::string footer_;
 };
 
+void add_profile(Screen& screen, const Result& result, const Style& style) {
+  screen.add(headline(result, style));
+  screen.add(overview(result));
+  screen.add(kernels(result, style));
+  if (!is_timed(result)) return screen.add(worst_lines(result, Measure::kInstructions, screen.room(), style));
+  screen.add(stall_bars(result.total, style));
+  if (mostly_issues(result))
+    screen.add(worst_lines(result, Measure::kInstructions, screen.room() / 2, style));
+  screen.add(worst_lines(result, Measure::kStalls, screen.room(), style));
+}
+
 }  // namespace
 
 std::string summarize(const Result& result, const std::string& path, const Style& style) {
@@ -196,19 +206,15 @@ std::string summarize(const Result& result, const std::string& path, const Style
   Screen screen(style.paint(Ink::kRed, exit) + style.paint(Ink::kFaint, "Full result: " + harmless(path)));
   if (!ok) screen.add(diagnosis(result, style));
   if (result.kernels.empty()) {
-    if (ok)
-      screen.add({style.paint(Ink::kBold, short_command(result) + " launched no kernel on the model.")});
+    if (ok) screen.add({short_command(result) + " launched no kernel on the model."});
     return screen.text();
   }
 
-  // Where the program went wrong, its stalls would only distract.
-  const bool profile = result.status != Status::kFault && result.status != Status::kDeadlock;
-  const std::vector<LineResult> ranked = lines_by_cost(result);
-  if (profile) screen.add(paint_all(wrap(finding(result, ranked), kScreenColumns), Ink::kBold, style));
-  screen.add(overview(result));
-  screen.add(kernels(result, style));
-  if (profile && is_timed(result)) screen.add(stall_bars(result.total, style));
-  if (profile) screen.add(worst_lines(result, ranked, screen.room(), style));
+  if (result.status == Status::kFault || result.status == Status::kDeadlock) {
+    screen.add(overview(result));  // the stalls of a program that went wrong would only distract
+  } else {
+    add_profile(screen, result, style);
+  }
   return screen.text();
 }
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "cli/report/explanation.h"
-#include "cli/report/figures.h"
+#include "cli/report/finding.h"
 #include "cli/report/text.h"
 #include "model/system/wording.h"
 
@@ -47,10 +47,7 @@ class Summary : public testing::Test {
     return result_;
   }
   std::string text(const Style& style = {}) { return summarize(add_kernel(), "out/result.json", style); }
-  std::string first_finding() {
-    add_kernel();
-    return finding(result_, lines_by_cost(result_));
-  }
+  std::string first_finding() { return join(findings(add_kernel()), " "); }
 
   Result result_;
   KernelResult kernel_;
@@ -75,9 +72,8 @@ TEST_F(Summary, StartsWithTheFindingAndEndsWithTheWorstLine) {
   EXPECT_THAT(shown, ContainsRegex("\nsynchronization +0.0% +75.0%  #{21}\n"));
   EXPECT_THAT(shown, HasSubstr(" 75.0%  a.cu:7  x = a[b[i]];\n"));
   EXPECT_THAT(first_finding(), HasSubstr("barrier or fence for 75% of their time"));
-  EXPECT_EQ(
-      explain(line_, result_),
-      "Warps wait for main memory: 20.0 transactions per scattered load, 50% miss the L1 and 25% the L2.");
+  EXPECT_EQ(explain(line_, Measure::kStalls, result_.config, 100),
+            "Warps wait for main memory: 20.0 transactions per scattered load, 50% miss L1 and 25% L2.");
 }
 
 TEST_F(Summary, GivesTheDegreeOfABankConflict) {
@@ -97,14 +93,23 @@ TEST_F(Summary, TheLargestClassIsTheCauseEvenIfItsPartsAreSmaller) {
 TEST_F(Summary, AKernelThatHardlyStallsIsToldSo) {
   stall(Stall::kComputeData, 100);
   metrics_.thread_instructions = 800;
-  EXPECT_THAT(first_finding(), AllOf(StartsWith("The SMs issue in 90%"), HasSubstr("Only 25% of the lanes")));
+  EXPECT_THAT(text(), AllOf(StartsWith("The SMs issue in 90%"), HasSubstr("Only 25% of a warp's lanes"),
+                            HasSubstr("instructions\n100.0%  a.cu:7"), HasSubstr("cycles\n 10.0%  a.cu:7")));
 }
 
 TEST_F(Summary, NamesASmallGrid) {
   stall(Stall::kIdle, 900);
+  stall(Stall::kDataL2, 80);
   result_.config.gpu.sm_count = 15;
   metrics_.counters[Counter::kBlocks] = 1;
-  EXPECT_THAT(first_finding(), HasSubstr("1 block for 15 SMs"));
+  EXPECT_THAT(first_finding(), HasSubstr("1 block for 15 SMs. When they have work, they wait for the L2 80% "
+                                         "of the time, mostly at a.cu:7."));
+}
+
+TEST_F(Summary, NamesLowOccupancy) {
+  stall(Stall::kDataL2, 900);
+  kernel_.occupancy = {.blocks_per_sm = 1, .warps_per_sm = 4, .limiter = "shared_memory"};
+  EXPECT_THAT(first_finding(), HasSubstr("4 of 48 on an SM, limited by shared memory"));
 }
 
 TEST_F(Summary, NamesSaturatedDram) {
