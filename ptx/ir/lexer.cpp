@@ -211,9 +211,9 @@ Kind Lexer::scan_decimal_float(size_t start) {
 }
 
 void Lexer::convert(std::string_view digits, int base) {
-  const char* last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, token_.bits, base);
-  if (error != std::errc{} || end != last) fail("a number is malformed or out of range");
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), token_.bits, base);
+  if (error != std::errc{} || end != digits.data() + digits.size())
+    fail("a number is malformed or out of range");
 }
 
 }  // namespace heddle::ptx::ir

@@ -1,4 +1,5 @@
 // The parser and the printer.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -156,7 +157,8 @@ TEST(Printer, OutputSatisfiesPtxas) {
   const heddle::test::Scratch scratch;
   for (const char* name : kSeeds) {
     const std::string file = scratch.write("printed.ptx", ir::print(ir::parse(seed(name), name)));
-    EXPECT_EQ(std::system((tools + "ptxas -w -arch=sm_80 -o /dev/null '" + file + "'").c_str()), 0) << name;
+    EXPECT_EQ(std::system(fmt::format("{}ptxas -w -arch=sm_80 -o /dev/null '{}'", tools, file).c_str()), 0)
+        << name;
   }
 }
 

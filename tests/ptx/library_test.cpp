@@ -19,6 +19,7 @@ std::vector<DeviceVariable> variables_of(const std::string& declarations) {
 
 std::vector<int> initial_bytes(const DeviceVariable& variable) {
   std::vector<int> bytes;
+  bytes.reserve(variable.initial.size());
   for (const std::byte byte : variable.initial) bytes.push_back(static_cast<int>(byte));
   return bytes;
 }

@@ -83,8 +83,8 @@ class Generator {
   /// Values made in a sequence die at its end, where some count in the checksum.
   Action sequence(unsigned length, unsigned depth) {
     const auto outer = visible_;
-    std::vector<Action> actions;
-    for (unsigned i = 0; i < length; ++i) actions.push_back(statement(depth));
+    std::vector<Action> actions(length);
+    for (Action& action : actions) action = statement(depth);
     for (unsigned i = below(length + 1); i > 0; --i) actions.push_back(observe());
     visible_ = outer;
     return [=](Thread& t) {
