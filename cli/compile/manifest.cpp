@@ -5,8 +5,10 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <ctime>
+#include <map>
 #include <utility>
 
 #include "cli/files.h"
@@ -17,10 +19,43 @@ namespace {
 /// File times are coarse, so a file that changed this recently may change again and keep its stamp.
 constexpr time_t kSettlingSeconds = 3;
 
+constexpr std::string_view kAbsent = "absent";
+
 std::string stamp_of(const struct stat& status) {
   if (status.st_ctime + kSettlingSeconds > std::time(nullptr)) return "";
   return fmt::format("{}:{}:{}.{}:{}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
                      status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+class FolderStamps {
+ public:
+  /// The stamp of the folder that a path is in.
+  const std::string& around(std::string_view path) {
+    const std::string_view folder = path.substr(0, path.rfind('/') + 1);
+    const auto [entry, is_new] = stamps_.try_emplace(folder);
+    struct stat status{};
+    if (is_new && stat((std::string(folder) + '.').c_str(), &status) == 0) entry->second = stamp_of(status);
+    return entry->second;
+  }
+
+ private:
+  std::map<std::string_view, std::string> stamps_;
+};
+
+Manifest::State look_at(const std::string& path, const Manifest::State& known, FolderStamps& folders) {
+  // The folder's stamp is taken first, so that it cannot be newer than what it vouches for. Most paths are
+  // vacant, and this one look proves that all of those in the folder still are.
+  const std::string& folder_stamp = folders.around(path);
+  if (known.content == kAbsent && !known.stamp.empty() && known.stamp == folder_stamp) return known;
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) {
+    const bool dangling_link = lstat(path.c_str(), &status) == 0;
+    return {dangling_link ? "" : folder_stamp, std::string(kAbsent)};
+  }
+  if (!S_ISREG(status.st_mode)) return {"", "no file"};
+  const std::string stamp = stamp_of(status);
+  if (!stamp.empty() && stamp == known.stamp) return known;
+  return {stamp, access(path.c_str(), R_OK) == 0 ? hash_of(read_file(path, UINT64_MAX)) : "unreadable"};
 }
 
 std::string take_field(std::string_view& text) {
@@ -38,47 +73,34 @@ std::string hash_of(std::string_view bytes) {
 
 Manifest Manifest::parse(std::string_view text) {
   Manifest manifest;
-  while (!text.empty()) manifest.entries_.push_back({take_field(text), take_field(text), take_field(text)});
+  while (!text.empty()) manifest.entries_.push_back({take_field(text), {take_field(text), take_field(text)}});
   return manifest;
 }
 
 std::string Manifest::text() const {
   std::string text;
-  for (const Entry& entry : entries_) text += entry.path + '\0' + entry.stamp + '\0' + entry.content + '\0';
+  for (const Entry& entry : entries_)
+    text += entry.path + '\0' + entry.state.stamp + '\0' + entry.state.content + '\0';
   return text;
 }
 
-void Manifest::add(std::string path) { entries_.push_back({std::move(path), "", ""}); }
+void Manifest::add(std::string path) { entries_.push_back({std::move(path), {}}); }
 
 bool Manifest::refresh() {
   bool changed = false;
-  for (Entry& entry : entries_) changed |= entry.refresh();
-  return changed;
-}
-
-bool Manifest::Entry::refresh() {
-  struct stat status{};
-  std::string new_stamp;
-  std::string new_content;
-  if (stat(path.c_str(), &status) != 0) {
-    new_content = "absent";
-  } else if (!S_ISREG(status.st_mode)) {
-    new_content = "no file";
-  } else {
-    new_stamp = stamp_of(status);
-    if (!stamp.empty() && new_stamp == stamp) return false;
-    new_content = access(path.c_str(), R_OK) == 0 ? hash_of(read_file(path, UINT64_MAX)) : "unreadable";
+  FolderStamps folders;
+  for (Entry& entry : entries_) {
+    State state = look_at(entry.path, entry.state, folders);
+    changed |= state != entry.state;
+    entry.state = std::move(state);
   }
-  const bool changed = new_stamp != stamp || new_content != content;
-  stamp = std::move(new_stamp);
-  content = std::move(new_content);
   return changed;
 }
 
 std::string Manifest::digest() const {
   std::string state;
   for (const Entry& entry : entries_)
-    state.append(entry.path).append(1, '\0').append(entry.content).append(1, '\0');
+    state.append(entry.path).append(1, '\0').append(entry.state.content).append(1, '\0');
   return hash_of(state);
 }
 

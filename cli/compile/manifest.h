@@ -12,6 +12,14 @@ std::string hash_of(std::string_view bytes);
 
 class Manifest {
  public:
+  struct State {
+    std::string
+        stamp;  ///< the status of the file, or of an absent one's folder; empty if that proves nothing
+    std::string content;  ///< the hash, or a word for what is there instead of a file
+
+    bool operator==(const State&) const = default;
+  };
+
   /// Damaged text gives a manifest with a digest of its own, and so only a cache miss.
   static Manifest parse(std::string_view text);
   std::string text() const;
@@ -29,10 +37,7 @@ class Manifest {
  private:
   struct Entry {
     std::string path;
-    std::string stamp;    ///< the status of the file that was hashed; empty if that proves nothing
-    std::string content;  ///< the hash, or a word for what is there instead of a file
-
-    bool refresh();
+    State state;
   };
 
   std::vector<Entry> entries_;

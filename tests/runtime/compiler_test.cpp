@@ -1,8 +1,10 @@
 // Compiling, and the cache of programs. Most sources here are C, which compiles quickest.
 #include <gmock/gmock.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 
 #include "cli/compile/dependencies.h"
 #include "cli/compile/toolchain.h"
@@ -68,6 +70,20 @@ TEST_F(Compiler, SeesAnEditThatKeepsSizeAndTime) {
   define_value("value.h", 11);
   EXPECT_EQ(run(), 11);
   EXPECT_FALSE(started_clang()) << "the first program is still there";
+}
+
+TEST_F(Compiler, SeesChangesAfterItHasComeToTrustFileTimes) {
+  const Heddle::Arguments arguments{"-I", "first", "-I", "second", "main.c"};
+  heddle_.write("first/unrelated.h", "");
+  define_value("second/value.h", 11);
+  const auto time = std::filesystem::last_write_time(heddle_.path("second/value.h"));
+  std::this_thread::sleep_for(std::chrono::milliseconds(3100));  // younger files are always read
+  EXPECT_EQ(run(arguments), 11);
+  define_value("second/value.h", 12);
+  std::filesystem::last_write_time(heddle_.path("second/value.h"), time);
+  EXPECT_EQ(run(arguments), 12);
+  define_value("first/value.h", 13);
+  EXPECT_EQ(run(arguments), 13);
 }
 
 TEST_F(Compiler, SeesAnEditDuringTheCompilation) {

@@ -58,6 +58,16 @@ TEST(Fault, AnUnsupportedCallMattersOnlyIfReached) {
   EXPECT_THAT(run_case("faults.cu", "unsupported_but_not_reached"), Passes());
 }
 
+TEST(Fault, PtxThatDoesNotParseFailsTheLaunch) {
+  const Heddle heddle;
+  heddle.write("odd.cu",
+               "__global__ void odd() { asm volatile(\"] [\"); }\n"
+               "int main() { odd<<<1, 1>>>(); puts(cudaGetErrorName(cudaGetLastError())); }\n");
+  const Outcome run = heddle.run({"odd.cu"});
+  EXPECT_EQ(run.out, "cudaErrorInvalidPtx\n") << run;
+  EXPECT_THAT(run.err, HasSubstr("the PTX of odd():"));
+}
+
 TEST(Fault, ADeadlockStopsTheProgramAndKeepsItsOutput) {
   const Outcome run = run_case("faults.cu", "deadlock");
   EXPECT_EQ(run.exit_code, 3);
