@@ -39,12 +39,13 @@ void check_comparisons(const Comparisons& comparisons, const std::string& type,
       const auto outcome = [&](const Sources& in, bool wanted) {
         return join(holds(value(in[0]), value(in[1])) == wanted, in[2]);
       };
-      const std::string modes = comparison + connective;
-      check("setp" + modes + type,
+      const auto mnemonic = [&](const char* opcode, const char* result) {
+        return opcode + comparison + connective + result + type;
+      };
+      check(mnemonic("setp", ""),
             [&](const Sources& in) { return Results(outcome(in, true), outcome(in, false)); });
-      check("set" + modes + ".u32" + type,
-            [&](const Sources& in) { return outcome(in, true) ? UINT32_MAX : 0; });
-      check("set" + modes + ".f32" + type,
+      check(mnemonic("set", ".u32"), [&](const Sources& in) { return outcome(in, true) ? UINT32_MAX : 0; });
+      check(mnemonic("set", ".f32"),
             [&](const Sources& in) { return bits(outcome(in, true) ? 1.0F : 0.0F); });
     }
   }

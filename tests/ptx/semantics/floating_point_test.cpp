@@ -8,14 +8,15 @@ namespace {
 /// Checks an operation in each rounding mode against the host's own, in that mode.
 void check_rounded(const std::string& opcode, const Words& single_flags, const auto& operation) {
   for (const RoundingMode& mode : kRoundingModes) {
+    const std::string rounded = opcode + mode.name;
     for (const std::string& flags : single_flags) {
-      check(opcode + mode.name + flags + ".f32", [&](const Sources& in) {
+      check(rounded + flags + ".f32", [&](const Sources& in) {
         const auto source = [&](size_t i) { return f32(kF32.flushed(flags, in[i])); };
         return kF32.finished(flags,
                              bits(mode.during([&] { return operation(source(0), source(1), source(2)); })));
       });
     }
-    check(opcode + mode.name + ".f64", [&](const Sources& in) {
+    check(rounded + ".f64", [&](const Sources& in) {
       return kF64.finished("",
                            bits(mode.during([&] { return operation(f64(in[0]), f64(in[1]), f64(in[2])); })));
     });
