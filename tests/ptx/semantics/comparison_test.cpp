@@ -40,7 +40,7 @@ void check_comparisons(const Comparisons& comparisons, const std::string& type,
         return join(holds(value(in[0]), value(in[1])) == wanted, in[2]);
       };
       const auto mnemonic = [&](const char* opcode, const char* result) {
-        return opcode + comparison + connective + result + type;
+        return std::string(opcode).append(comparison).append(connective).append(result).append(type);
       };
       check(mnemonic("setp", ""),
             [&](const Sources& in) { return Results(outcome(in, true), outcome(in, false)); });
