@@ -44,6 +44,7 @@ class AddressMap {
         banks_(config.dram.banks, config.memory.hash_addresses),
         chunk_shift_(std::countr_zero(config.memory.interleave_bytes / config.memory.line_bytes)),
         row_shift_(std::countr_zero(config.dram.row_bytes / config.memory.interleave_bytes)),
+        group_shift_(std::countr_zero(config.dram.bank_groups)),
         channels_(config.dram.channels),
         slices_per_channel_(config.l2.slices / config.dram.channels) {}
 
@@ -63,7 +64,9 @@ class AddressMap {
   DramPlace place_in_channel(LineNumber line) const {
     const uint64_t chunk_in_channel =
         slices_.group(chunk(line)) * slices_per_channel_ + slice(line) / channels_;
-    const uint64_t page = chunk_in_channel >> row_shift_;
+    // Consecutive chunks go to different bank groups, so that a stream is not held to t_ccd_long.
+    const uint64_t page = chunk_in_channel >> (row_shift_ + group_shift_) << group_shift_ |
+                          (chunk_in_channel & low_bits<uint64_t>(group_shift_));
     return {banks_.bucket(page), banks_.group(page)};
   }
 
@@ -74,6 +77,7 @@ class AddressMap {
   Interleaver banks_;
   unsigned chunk_shift_;
   unsigned row_shift_;
+  unsigned group_shift_;
   uint32_t channels_;
   uint32_t slices_per_channel_;
 };

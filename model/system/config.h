@@ -89,7 +89,7 @@ struct L2Config {
   uint32_t bytes_per_cycle = 32;
   std::string replacement = "lru";
   uint32_t request_entries = 128;
-  uint32_t mshr_entries = 32;
+  uint32_t mshr_entries = 64;
   uint32_t writeback_entries = 32;
 };
 

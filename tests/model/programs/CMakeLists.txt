@@ -1,0 +1,1 @@
+heddle_test(program_tests heddle_test_command)

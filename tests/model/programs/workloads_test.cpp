@@ -1,0 +1,70 @@
+// The bundled workloads, at small sizes.
+#include "tests/model/programs/program_test.h"
+
+namespace heddle::test {
+namespace {
+
+class Workload : public testing::TestWithParam<Words> {
+ protected:
+  static Outcome passes(const Words& settings, const Words& flags = {}) {
+    Words target = flags;
+    target.insert(target.end(), {GetParam()[0], "--", GetParam()[1]});
+    Outcome run = run_with(settings, target);
+    EXPECT_EQ(run.exit_code, 0) << run;
+    EXPECT_EQ(run.out, "PASS\n");
+    if (flags.empty()) expect_sum_rules(run.result);
+    return run;
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Suite, Workload,
+                         testing::Values(Words{"bfs", "3000"}, Words{"histogram", "70001"},
+                                         Words{"mandelbrot", "100"}, Words{"reduce", "50001"},
+                                         Words{"saxpy", "40001"}, Words{"sgemm", "64"}, Words{"spmv", "3001"},
+                                         Words{"stencil", "90"}),
+                         [](const auto& test) { return test.param[0]; });
+
+TEST_P(Workload, PassesWithTheSameOutputUnderEachScheduler) {
+  const Outcome gto = passes({"sm.scheduler=gto"});
+  for (const std::string scheduler : {"lrr", "two_level"}) {
+    EXPECT_EQ(passes({"sm.scheduler=" + scheduler}).result["output_digest"], gto.result["output_digest"]);
+  }
+}
+
+TEST_P(Workload, PassesMoreSlowlyWithOneEntryInEveryQueue) {
+  Words settings;
+  for (const std::string key :
+       {"l1.mshr_entries", "l1.mshr_merges", "l1.store_buffer_entries", "l1.miss_queue_entries",
+        "instruction_cache.mshr_entries", "constant_cache.mshr_entries", "sm.instruction_buffer_entries",
+        "interconnect.queue_entries", "l2.request_entries", "l2.mshr_entries", "l2.writeback_entries",
+        "dram.queue_entries"}) {
+    settings.push_back(key + "=1");
+  }
+  EXPECT_GT(passes(settings).result["total"]["cycles"], passes({}).result["total"]["cycles"]);
+}
+
+TEST_P(Workload, AFunctionalRunCountsWhatATimedOneDoes) {
+  const nlohmann::json timed = passes({}).result;
+  const nlohmann::json functional = passes({}, {"--functional"}).result;
+  EXPECT_EQ(functional["output_digest"], timed["output_digest"]);
+  EXPECT_EQ(functional["total"]["cycles"], 0);
+  // In bfs, threads race to visit a vertex, so how many of them store depends on their order.
+  if (GetParam()[0] == "bfs") return;
+  EXPECT_EQ(functional["total"]["thread_instructions"], timed["total"]["thread_instructions"]);
+  for (const char* counter :
+       {"load.transactions", "store.transactions", "scratchpad.bank_conflicts", "branch.divergent"}) {
+    EXPECT_EQ(functional["total"]["counters"].at(counter), timed["total"]["counters"].at(counter)) << counter;
+  }
+}
+
+TEST_P(Workload, IsTheSameAcrossRunsVectorWidthsAndWithSkippingOff) {
+  const Outcome reference = passes({});
+  expect_same_results(reference, passes({}));
+  expect_same_results(reference, passes({"simulator.skip_cycles=false"}));
+  expect_same_results(reference, passes({"simulator.vector_target=portable"}));
+  const std::string avx2 = "simulator.vector_target=avx2";
+  if (Heddle().call({"config", "-s", avx2}).exit_code == 0) expect_same_results(reference, passes({avx2}));
+}
+
+}  // namespace
+}  // namespace heddle::test

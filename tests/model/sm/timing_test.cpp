@@ -1,0 +1,130 @@
+// Cycle counts inside an SM, each worked out by hand from the default config.
+#include <gtest/gtest.h>
+
+#include "tests/model/test_gpu.h"
+
+namespace heddle::test {
+namespace {
+
+using model::Counter;
+using model::Stall;
+
+const std::string kSeedFloat = "cvt.rn.f32.u32 %f1, %r0;";
+const std::string kKeepFloat = "st.global.f32 [%a0], %f1;";
+
+TEST(SmTiming, AnEmptyKernelTakesTheCycleOfItsExit) { EXPECT_EQ(TestGpu().warm("").cycles, 1); }
+
+TEST(SmTiming, ADependentChainTakesLatencyPlusPipelineForEachLink) {
+  TestGpu gpu;
+  EXPECT_EQ(gpu.cycles_per_step(kSeedFloat, "fma.rn.f32 %f1, %f1, %f1, %f1;", kKeepFloat), 5 + 6);
+  EXPECT_EQ(gpu.cycles_per_step(kSeedFloat, "add.rn.f32 %f1, %f1, %f1;", kKeepFloat), 4 + 6);
+  EXPECT_EQ(gpu.cycles_per_step(kSeedFloat, "ex2.approx.f32 %f1, %f1;", kKeepFloat), 8 + 6);
+  EXPECT_EQ(gpu.cycles_per_step("", "div.u32 %r0, 77, %r0;", "st.global.u32 [%a0], %r0;"), 145 + 6);
+}
+
+TEST(SmTiming, AChainsWaitIsComputeDataInBothViews) {
+  TestGpu gpu;
+  const std::string link = "fma.rn.f32 %f1, %f1, %f1, %f1;";
+  const model::Metrics few = gpu.warm(kSeedFloat + repeat(link, 10) + kKeepFloat);
+  const model::Metrics many = gpu.warm(kSeedFloat + repeat(link, 30) + kKeepFloat);
+  EXPECT_EQ(many.stalls[Stall::kNoStall] - few.stalls[Stall::kNoStall], 20);
+  EXPECT_EQ(many.stalls[Stall::kComputeData] - few.stalls[Stall::kComputeData], 20 * 10);
+  EXPECT_EQ(many.warp_stalls[Stall::kComputeData] - few.warp_stalls[Stall::kComputeData], 20 * 10);
+}
+
+TEST(SmTiming, ManyWarpsRunAtThePipesRate) {
+  model::Config config = one_sm();
+  config.sm.scheduler = "lrr";
+  TestGpu gpu(config);
+  // 32 warps: 16 for each of the two arithmetic pipes, and all for the one special-function pipe.
+  EXPECT_EQ(gpu.cycles_per_step(kSeedFloat, "fma.rn.f32 %f1, %f1, %f1, %f1;", kKeepFloat, 1024), 16);
+  EXPECT_EQ(gpu.cycles_per_step(kSeedFloat, "ex2.approx.f32 %f1, %f1;", kKeepFloat, 1024), 32 * 8);
+}
+
+TEST(SmTiming, ALoopPaysForItsCounterItsTestAndItsBranch) {
+  TestGpu gpu;
+  const auto loop = [&](int trips) {
+    return gpu
+        .warm("L: add.u32 %r0, %r0, 32; setp.lt.u32 %p1, %r0, " + std::to_string(32 * trips) +
+              "; @%p1 bra L;")
+        .cycles;
+  };
+  EXPECT_EQ(loop(20) - loop(10), 10 * ((4 + 6) + (1 + 6) + 4));
+}
+
+TEST(SmTiming, WaitsLongerThanTheAlarmWheelKeepTheirLength) {
+  model::Config config = one_sm();
+  config.sm.barrier_latency = 300;
+  EXPECT_EQ(TestGpu(config).cycles_per_step("", "bar.sync 0;", ""), 300);
+}
+
+TEST(SmTiming, TheClockReadsSimulatedCycles) {
+  TestGpu gpu;
+  gpu.warm("mov.u64 %a1, %clock64;" + repeat("bar.sync 0;", 5) +
+           "mov.u64 %a2, %clock64; sub.u64 %a2, %a2, %a1; st.global.u64 [%a0], %a2;");
+  EXPECT_EQ(gpu.read<uint64_t>(1)[0], 1 + 5 * 4);
+}
+
+/// Each lane chases a pointer to itself, `stride` bytes from its neighbour's.
+struct BankCase {
+  unsigned stride;
+  unsigned passes;
+};
+
+class BankConflict : public testing::TestWithParam<BankCase> {};
+
+TEST_P(BankConflict, EachFurtherPassAddsACycle) {
+  const auto [stride, passes] = GetParam();
+  TestGpu gpu;
+  const std::string setup = "mov.u32 %r1, scratch; mad.lo.u32 %r1, %r0, " + std::to_string(stride) +
+                            ", %r1; st.shared.u32 [%r1], %r1;";
+  const std::string chase = "ld.volatile.shared.u32 %r1, [%r1];";
+  const std::string keep = "st.global.u32 [%a0], %r1;";
+  EXPECT_EQ(gpu.cycles_per_step(setup, chase, keep), 26 + passes - 1);
+  EXPECT_EQ(gpu.warm(setup + chase + keep).counters[Counter::kScratchpadConflicts], 2 * (passes - 1));
+}
+
+INSTANTIATE_TEST_SUITE_P(Strides, BankConflict,
+                         testing::Values(BankCase{0, 1}, BankCase{4, 1}, BankCase{8, 2}, BankCase{16, 4},
+                                         BankCase{64, 16}, BankCase{128, 32}, BankCase{132, 1}),
+                         [](const auto& test) { return std::to_string(test.param.stride); });
+
+TEST(SmTiming, SharedAtomicsOnOneWordGoLaneByLane) {
+  EXPECT_EQ(TestGpu().cycles_per_step("", "red.shared.add.u32 [scratch], 1;", ""), 32);
+}
+
+TEST(SmTiming, AWideSharedAccessTakesPassesButIsNoConflict) {
+  TestGpu gpu;
+  const std::string setup = "mov.u32 %r1, scratch; mad.lo.u32 %r1, %r0, 16, %r1;";
+  const std::string store = "st.volatile.shared.v4.u32 [%r1], {%r0, %r0, %r0, %r0};";
+  EXPECT_EQ(gpu.cycles_per_step(setup, store, ""), 4);
+  EXPECT_EQ(gpu.warm(setup + store).counters[Counter::kScratchpadConflicts], 0);
+}
+
+TEST(SmTiming, EveryCycleOfAResidentWarpHasOneLabel) {
+  // One block with no stores is resident for the whole launch.
+  const model::Metrics metrics = TestGpu().warm(R"(
+    mul.wide.u32 %a1, %r0, 128; add.u64 %a1, %a0, %a1; ld.global.u32 %r1, [%a1];
+    mov.u32 %r2, scratch; mad.lo.u32 %r2, %r0, 32, %r2; st.shared.u32 [%r2], %r1;
+    bar.sync 0; setp.lt.u32 %p1, %r0, 70; @%p1 ret;
+    div.u32 %r1, %r0, %r2; membar.gl; st.shared.u32 [%r2], %r1;)",
+                                                256);
+  EXPECT_EQ(metrics.warp_stalls.sum(), 8 * metrics.cycles);
+  EXPECT_EQ(metrics.stalls[Stall::kIdle], 0);
+  EXPECT_GT(metrics.warp_stalls[Stall::kIdle], 0);
+}
+
+TEST(SmTiming, OccupancyIsWhatTheWarpManagerReaches) {
+  TestGpu gpu;
+  const std::string slow = "ld.volatile.global.u32 %r1, [%a0]; st.global.u32 [%a0], %r1;";
+  const auto peak = [&](const std::string& snippet, uint32_t threads) {
+    return gpu.run(snippet, threads, 20).profile.peak_warps_per_sm;
+  };
+  EXPECT_EQ(peak(slow, 1024), 32);  // 48 warp slots
+  EXPECT_EQ(peak(slow, 256), 48);
+  EXPECT_EQ(peak(slow, 64), 8 * 2);                                     // 8 block slots
+  EXPECT_EQ(peak(slow + "st.shared.u32 [scratch], %r1;", 256), 3 * 8);  // 48 KiB of shared memory
+}
+
+}  // namespace
+}  // namespace heddle::test
