@@ -9,6 +9,7 @@
 #include "model/memory/address_space.h"
 #include "model/sm/kernel_code.h"
 #include "model/sm/occupancy.h"
+#include "model/sm/stray_loads.h"
 #include "model/sm/warp.h"
 #include "model/system/clock.h"
 #include "model/system/launch.h"
@@ -34,6 +35,7 @@ struct KernelRun {
 
   LaunchResult result;
   DeadlockWatch watch;
+  StrayLoads stray_loads;
   uint64_t blocks_started = 0;
   uint64_t blocks_finished = 0;
 

@@ -116,6 +116,10 @@ inline void Pipeline::execute(ResidentWarp& warp, Cycle now) {
   InstructionProfile& profile = warp.profile[pc];
   WarpStates::issue(warp, instruction.unit, now);
   const LaneMask lanes = count_issue(warp.warp, op, profile);
+  if (warp.run->stray_loads.any()) [[unlikely]] {
+    if (const auto fault = warp.run->stray_loads.check_use(warp.warp, op, lanes))
+      return fail(warp, *fault, now);
+  }
 
   if (instruction.unit == Unit::kLoadStore) {
     if (lanes != 0) {

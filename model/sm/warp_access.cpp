@@ -86,7 +86,7 @@ void compute_window(const Warp& warp, const ptx::Op& op, LaneMask lanes, LaneWin
 
 }  // namespace
 
-std::optional<Fault> WarpAccess::resolve(const KernelRun& run, const Warp& warp, const ptx::Op& op,
+std::optional<Fault> WarpAccess::resolve(KernelRun& run, const Warp& warp, const ptx::Op& op,
                                          LaneMask lanes) {
   window.lanes = global_lanes = local_lanes = 0;
   const Space space = op.memory.space;
@@ -124,16 +124,21 @@ bool WarpAccess::resolve_in_one_allocation(const KernelRun& run, const Warp& war
   return true;
 }
 
-std::optional<Fault> WarpAccess::resolve_each_lane(const KernelRun& run, const Warp& warp, const ptx::Op& op,
+std::optional<Fault> WarpAccess::resolve_each_lane(KernelRun& run, const Warp& warp, const ptx::Op& op,
                                                    LaneMask lanes) {
   pattern = AddressPattern::kScattered;
   allocation = nullptr;
   ptx::Row offsets{};
   LaneMask window_lanes = 0;
+  LaneMask stray_lanes = 0;
+  std::optional<uint32_t> marker;
   for (const unsigned lane : SetBits(lanes)) {
     const Location at = locate(warp, op, lane);
-    if (std::optional<Fault> fault = check(run, op, at, lane)) return fault;
-    if (at.space == Space::kLocal) {
+    if (std::optional<Fault> fault = check(run, op, at, lane)) {
+      marker = is_window(at.space) ? std::nullopt : run.stray_loads.defer(run, warp, at.address, *fault);
+      if (!marker) return fault;
+      stray_lanes |= 1U << lane;
+    } else if (at.space == Space::kLocal) {
       const uint64_t word = at.address / kLocalWordBytes * run.warp_width + lane;
       addresses[lane] = warp.local_memory + word * kLocalWordBytes + at.address % kLocalWordBytes;
       local_lanes |= 1U << lane;
@@ -145,6 +150,7 @@ std::optional<Fault> WarpAccess::resolve_each_lane(const KernelRun& run, const W
       global_lanes |= 1U << lane;
     }
   }
+  if (marker) write_register(warp.frame, op.dst[0], stray_lanes, [&](unsigned) { return *marker; });
   if (window_lanes != 0) compute_offsets(offsets.lanes.data(), 0, window_lanes, access_bytes(op), window);
   return std::nullopt;
 }

@@ -25,13 +25,12 @@ struct WarpAccess {
   const Allocation* allocation = nullptr;               ///< of the global lanes, if they share one
 
   /// `lanes` is not empty.
-  std::optional<Fault> resolve(const KernelRun& run, const Warp& warp, const ptx::Op& op,
-                               ptx::LaneMask lanes);
+  std::optional<Fault> resolve(KernelRun& run, const Warp& warp, const ptx::Op& op, ptx::LaneMask lanes);
 
  private:
   bool resolve_in_one_allocation(const KernelRun& run, const Warp& warp, const ptx::Op& op,
                                  ptx::LaneMask lanes);
-  std::optional<Fault> resolve_each_lane(const KernelRun& run, const Warp& warp, const ptx::Op& op,
+  std::optional<Fault> resolve_each_lane(KernelRun& run, const Warp& warp, const ptx::Op& op,
                                          ptx::LaneMask lanes);
 };
 

@@ -108,6 +108,9 @@ void FunctionalEngine::run_warp(Seat& seat, Warp& warp) {
     const ptx::Op& op = code[pc].op;
     const LaneMask lanes = count_issue(warp, op, profile[pc]);
     ++executed_;
+    if (run_->stray_loads.any()) [[unlikely]] {
+      if (const auto fault = run_->stray_loads.check_use(warp, op, lanes)) return run_->fail(warp, *fault, 0);
+    }
     if (op.kind == OpKind::kBranch) {
       take_branch(*run_, warp, op, lanes);
     } else if (op.kind == OpKind::kCompute || lanes == 0) {
@@ -161,7 +164,8 @@ std::optional<Fault> FunctionalEngine::access_memory(Warp& warp, const ptx::Op& 
   LineCounters& counters = run_->profile_at(warp.stack.pc()).counters;
   if (access_.window.lanes != 0)
     progressed_ |= access_window(*run_, warp, op, access_.window, arbiter_, counters).changed_memory;
-  if (access_.window.lanes != lanes) move_data(warp, op, coalescer_.coalesce(op, access_, counters));
+  if ((access_.global_lanes | access_.local_lanes) != 0)
+    move_data(warp, op, coalescer_.coalesce(op, access_, counters));
   return std::nullopt;
 }
 

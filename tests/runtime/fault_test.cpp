@@ -35,6 +35,14 @@ TEST(Fault, OutOfBoundsNamesThePlaceAndEndsAllWork) {
   }
 }
 
+TEST(Fault, AStrayLoadIntoSharedMemoryCountsOnlyIfItsValueIsUsed) {
+  for (const Heddle::Arguments& options : {Heddle::Arguments{}, Heddle::Arguments{"--functional"}}) {
+    EXPECT_THAT(run_case("faults.cu", "stray_value_unused", options), Passes());
+    EXPECT_THAT(run_faulting("stray_value_used", options).err,
+                AllOf(HasSubstr(place_of("strays")), HasSubstr("cudaMalloc #1")));
+  }
+}
+
 TEST(Fault, Misaligned) { EXPECT_THAT(run_faulting("misaligned").err, HasSubstr(place_of("stores"))); }
 
 TEST(Fault, FreedMemory) { EXPECT_THAT(run_faulting("freed").err, HasSubstr(place_of("stores"))); }

@@ -21,6 +21,15 @@ __global__ void count_to(volatile int* counter, int end) {
   while (*counter != end) *counter = *counter + 1;
 }
 
+__global__ void sum_neighbours(int* values, int count, bool mends_halo) {
+  __shared__ int left[32];
+  left[threadIdx.x] = values[static_cast<int>(threadIdx.x) - 1];  // strays
+  __syncthreads();
+  if (mends_halo && threadIdx.x == 0) left[0] = 5;
+  __syncthreads();
+  values[threadIdx.x] = left[count - 1 - threadIdx.x] + 1;
+}
+
 void expect_sticky(cudaError_t code) {
   void* pointer = nullptr;
   OK(cudaGetLastError());
@@ -58,6 +67,17 @@ void host_pointer() {
   CHECK(value == 0);
 }
 
+void stray_value_unused() {
+  int* values = allocate_zeroed<int>(32);
+  sum_neighbours<<<1, 32>>>(values, 32, true);
+  CHECK(fetch(values + 31) == 6);
+}
+
+void stray_value_used() {
+  sum_neighbours<<<1, 32>>>(allocate_zeroed<int>(32), 32, false);
+  expect_sticky(cudaErrorIllegalAddress);
+}
+
 void ignored() { store<<<1, 1>>>(nullptr, 0); }
 
 void failed_assertion() {
@@ -89,8 +109,9 @@ void endless_launches() {
 }
 
 int main(int argc, char** argv) {
-  return run_case(argc, argv,
-                  {CASE(out_of_bounds), CASE(misaligned), CASE(freed), CASE(host_pointer), CASE(ignored),
-                   CASE(failed_assertion), CASE(unsupported_call), CASE(unsupported_but_not_reached),
-                   CASE(deadlock), CASE(endless_launches)});
+  return run_case(
+      argc, argv,
+      {CASE(out_of_bounds), CASE(misaligned), CASE(freed), CASE(host_pointer), CASE(stray_value_unused),
+       CASE(stray_value_used), CASE(ignored), CASE(failed_assertion), CASE(unsupported_call),
+       CASE(unsupported_but_not_reached), CASE(deadlock), CASE(endless_launches)});
 }

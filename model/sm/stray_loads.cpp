@@ -1,0 +1,79 @@
+#include "model/sm/stray_loads.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/sm/kernel_run.h"
+#include "model/sm/lane_data.h"
+
+namespace heddle::model {
+namespace {
+
+using ptx::Op;
+using ptx::Operand;
+
+/// The markers count up from here. As floats they are signalling NaNs, which no arithmetic yields.
+constexpr uint32_t kFirstMarker = 0xffa5c3e0;
+constexpr uint32_t kMaxMarkers = 16;
+
+/// Allocations begin at multiples of this, with at least as much between them.
+constexpr uint64_t kReachBytes = uint64_t{64} << 10;
+
+bool is_near_allocation(const AddressSpace& memory, Address address) {
+  const Address page = address - address % kReachBytes;
+  return memory.find(page - kReachBytes) != nullptr || memory.find(page) != nullptr ||
+         memory.find(page + kReachBytes) != nullptr;
+}
+
+bool stores_to_shared(const Op& op) {
+  return op.kind == ptx::OpKind::kStore && op.memory.space == ptx::Space::kShared &&
+         op.memory.element_bytes == sizeof(uint32_t);
+}
+
+/// Whether the op loads one word, which the next op to read it stores to shared memory.
+bool stages_a_word(const std::vector<Op>& ops, uint32_t pc) {
+  const Op& load = ops[pc];
+  if (load.kind != ptx::OpKind::kLoad || access_bytes(load) != sizeof(uint32_t) || load.dst[0].wide)
+    return false;
+  const auto is_result = [&](Operand source) {
+    return source.kind == Operand::Kind::kRegister && source.index == load.dst[0].index;
+  };
+  const auto reader = std::find_if(ops.begin() + pc + 1, ops.end(),
+                                   [&](const Op& op) { return std::ranges::any_of(op.src, is_result); });
+  return is_plain(load, load.dst[0]) && reader != ops.end() && stores_to_shared(*reader);
+}
+
+}  // namespace
+
+std::optional<uint32_t> StrayLoads::defer(const KernelRun& run, const Warp& warp, Address address,
+                                          const Fault& fault) {
+  const uint32_t pc = warp.stack.pc();
+  if (address % sizeof(uint32_t) != 0 || !is_near_allocation(run.memory, address)) return std::nullopt;
+  const auto index =
+      static_cast<uint32_t>(std::ranges::find(deferred_, pc, &Deferred::pc) - deferred_.begin());
+  if (index == deferred_.size()) {
+    if (index == kMaxMarkers || !stages_a_word(run.program.ops, pc)) return std::nullopt;
+    deferred_.push_back(
+        {pc, fmt::format("uses a value from {}, first seen as an {}", run.program.place(pc), fault.cause)});
+  }
+  return kFirstMarker + index;
+}
+
+std::optional<Fault> StrayLoads::check_use(const Warp& warp, const Op& op, ptx::LaneMask lanes) const {
+  const size_t used = stores_to_shared(op) ? 1 : op.src.size();  // the first operand is the address
+  for (const Operand source : std::span(op.src).first(used)) {
+    if (source.kind != Operand::Kind::kRegister) continue;
+    const unsigned words = source.wide ? 2 : 1;
+    for (const unsigned lane : SetBits(lanes)) {
+      for (const uint32_t word : std::span(warp.frame.lanes<uint32_t>(source) + lane * words, words)) {
+        if (word - kFirstMarker < deferred_.size()) {
+          return Fault{Outcome::kIllegalAddress, lane, deferred_[word - kFirstMarker].cause};
+        }
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace heddle::model

@@ -1,0 +1,39 @@
+// Loads just outside an allocation whose values are never used.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/memory/allocation.h"
+#include "ptx/code/op.h"
+
+namespace heddle::model {
+
+struct Fault;
+struct KernelRun;
+struct Warp;
+
+/// Stencils often stage a whole halo in shared memory, and then overwrite the part that lay outside the
+/// array. Hardware allows that, so such a load yields a marker, and faults only when the marker is used.
+class StrayLoads {
+ public:
+  /// The marker for one lane of the warp's next instruction, or nothing if its fault cannot wait.
+  std::optional<uint32_t> defer(const KernelRun& run, const Warp& warp, Address address, const Fault& fault);
+
+  bool any() const { return !deferred_.empty(); }
+
+  /// The deferred fault, if these lanes are about to do more with a marker than put it in shared memory.
+  std::optional<Fault> check_use(const Warp& warp, const ptx::Op& op, ptx::LaneMask lanes) const;
+
+ private:
+  struct Deferred {
+    uint32_t pc;
+    std::string cause;  ///< of the first lane that strayed there
+  };
+
+  std::vector<Deferred> deferred_;
+};
+
+}  // namespace heddle::model
