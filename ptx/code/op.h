@@ -54,12 +54,12 @@ enum class OpKind : uint8_t {
   kReadSpecial,  ///< dst[0] = Op::special
   kLoad,         ///< dst[0..elements) = memory[src[0] + offset]
   kStore,        ///< memory[src[0] + offset] = src[1..elements]
-  kAtomic,       ///< dst[0] (kNone for `red`) = old value; src[1] is the operand, src[2] the new value of `cas`
-  kBranch,       ///< lanes whose guard holds go to Op::branch.target
+  kAtomic,  ///< dst[0] (kNone for `red`) = old value; src[1] is the operand, src[2] the new value of `cas`
+  kBranch,  ///< lanes whose guard holds go to Op::branch.target
   kExit,
-  kBarrier,      ///< src[0] is the barrier's number; src[1] its thread count, or kNone for the whole block
+  kBarrier,  ///< src[0] is the barrier's number; src[1] its thread count, or kNone for the whole block
   kFence,
-  kTrap,         ///< `trap`, or something unsupported: Program::messages[Op::message] says which
+  kTrap,  ///< `trap`, or something unsupported: Program::messages[Op::message] says which
 };
 
 /// The instructions that share a latency and an issue interval.

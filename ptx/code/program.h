@@ -38,10 +38,10 @@ struct SourceLine {
 /// An operand that is the same in every thread of a launch.
 struct Constant {
   enum class Kind : uint8_t {
-    kLiteral,             ///< `value` itself
-    kParameter,           ///< `bytes` bytes at offset `value` of the kernel's parameters
-    kBlockDimension,      ///< `value` is the axis
-    kGridDimension,       ///< `value` is the axis
+    kLiteral,         ///< `value` itself
+    kParameter,       ///< `bytes` bytes at offset `value` of the kernel's parameters
+    kBlockDimension,  ///< `value` is the axis
+    kGridDimension,   ///< `value` is the axis
     kDynamicSharedBytes,
   };
 
