@@ -30,7 +30,7 @@ std::vector<std::string> describe_call(const RunOptions& options) {
   return words;
 }
 
-void prepend_path(Command& command, const char* variable, const std::string& first) {
+void prepend_to_list(Command& command, const char* variable, const std::string& first) {
   const std::string_view rest = environment_variable(variable);
   command.environment[variable] = rest.empty() ? first : fmt::format("{}:{}", first, rest);
 }
@@ -40,7 +40,10 @@ Command program_command(const CudaProgram& program, const RunOptions& options,
   Command command{.arguments = {program.executable},
                   .environment = {{record::kJournalVariable, journal.path()}}};
   command.arguments.insert(command.arguments.end(), options.arguments.begin(), options.arguments.end());
-  prepend_path(command, "LD_LIBRARY_PATH", library_directory());
+  prepend_to_list(command, "LD_LIBRARY_PATH", library_directory());
+#ifdef __SANITIZE_ADDRESS__
+  prepend_to_list(command, "ASAN_OPTIONS", "detect_leaks=0");  // the program's own leaks are not our business
+#endif
   return command;
 }
 
