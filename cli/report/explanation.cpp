@@ -142,7 +142,7 @@ std::string_view activity(Stall label) {
     case Stall::kDataConstantCache:
       return "wait for the constant cache";
     case Stall::kMshrFull:
-      return "wait for a miss register (MSHR)";
+      return "wait for a miss register";
     case Stall::kStoreBufferFull:
       return "wait for room in the store buffer";
     case Stall::kBankConflict:
