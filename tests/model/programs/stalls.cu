@@ -68,15 +68,10 @@ __global__ void l1(int* zeros) {
 __global__ void l1_coalescing(int* zeros) {
   int at = 0;
   for (int i = 0; i < kRounds; ++i) {
-    const int* line = zeros + i * kLineWords;
-    int first, second;
-    asm volatile("ld.global.u32 %0, [%1];" : "=r"(first) : "l"(line + at));
-    asm volatile("ld.global.u32 %0, [%1+4];"
-                 : "=r"(second)
-                 : "l"(line + at));  // plants memory_data.l1_coalescing
-    asm volatile("add.u32 %0, %1, 0x0;\n\tmul.lo.u32 %0, %0, %0;\n\tmad.lo.u32 %0, %0, %0, %2;"
-                 : "=&r"(at)
-                 : "r"(second), "r"(first));
+    const int* line = zeros + i * kLineWords + at;
+    const int first = line[0];
+    const int second = line[1];  // plants memory_data.l1_coalescing
+    at = second * second * second + first;
   }
   zeros[0] = at;
 }

@@ -24,9 +24,10 @@ TEST_P(Planted, LabelWinsOnTheUsersLine) {
   const std::string& plant = GetParam();
   const std::string label = plant.substr(0, plant.find(' '));
   Words settings{"gpu.sm_count=1"};
-  // These two waits are shorter by default than the arithmetic around them.
+  // By default these waits are shorter than the arithmetic around them.
   if (label == "control") settings.emplace_back("sm.branch_latency=30");
   if (label == "memory_data.constant_cache") settings.emplace_back("constant_cache.latency=30");
+  if (label == "memory_structural.network_full") settings.emplace_back("interconnect.flit_bytes=4");
   const Outcome run = run_with(settings, {kSource, "--", plant});
   ASSERT_EQ(run.exit_code, 0) << run;
   expect_sum_rules(run.result);
