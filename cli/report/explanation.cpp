@@ -165,7 +165,8 @@ std::string explain(const LineResult& line, Measure measure, const model::Config
   std::string text = cause == Stall::kNoStall ? "" : fmt::format("warps {}", activity(cause));
   bool has_fact = false;
   for (const std::string& fact : Evidence(line.profile, config).facts_on(cause)) {
-    const std::string longer = text + (has_fact ? "; " : text.empty() ? "" : ": ") + fact;
+    const char* const separator = has_fact ? "; " : ": ";
+    const std::string longer = text.empty() ? fact : join({text, fact}, separator);
     if (fact.empty() || (has_fact && longer.size() >= max_columns)) continue;
     text = longer;
     has_fact = true;
