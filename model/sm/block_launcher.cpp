@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ptx/code/storage.h"
+
 namespace heddle::model {
 
 BlockLauncher::BlockLauncher(ClockedModule& sm, uint32_t index, Chip& chip, BlockDispatcher& dispatcher,
@@ -15,7 +17,7 @@ BlockLauncher::BlockLauncher(ClockedModule& sm, uint32_t index, Chip& chip, Bloc
       orders_(sm, BlockDispatcher::latency(chip.config), BlockDispatcher::mailbox_capacity(chip.config)),
       reports_(dispatcher.connect(orders_)),
       register_file_(std::make_unique_for_overwrite<ptx::Row[]>(
-          size_t{KernelCode::kStorageFactor} * chip.config.sm.registers / chip.config.sm.warp_width)),
+          size_t{ptx::kStorageFactor} * chip.config.sm.registers / chip.config.sm.warp_width)),
       blocks_(chip.config.sm.max_blocks),
       requested_(blocks_.size()),
       to_release_(blocks_.size()) {
@@ -87,7 +89,7 @@ void BlockLauncher::start_block(ResidentBlock& resident, uint64_t number, Cycle 
     warp.warp.block = &resident.block;
     warp.warp.index_in_block = index;
     warp.warp.sm = index_;
-    run_->start_warp(warp.warp, &register_file_[size_t{KernelCode::kStorageFactor} * warp.register_base]);
+    run_->start_warp(warp.warp, &register_file_[size_t{ptx::kStorageFactor} * warp.register_base]);
     pipeline_.start(warp, *run_, now);
   }
   running_warps_ += run_->demand.warps;

@@ -1,7 +1,8 @@
 #include "model/sm/kernel_code.h"
 
 #include <algorithm>
-#include <map>
+
+#include "ptx/code/storage.h"
 
 namespace heddle::model {
 namespace {
@@ -26,22 +27,6 @@ Unit unit_for(const ptx::Op& op, const SmConfig& sm) {
   }
 }
 
-class StorageLayout {
- public:
-  void relocate(Operand& operand) {
-    if (operand.kind != Operand::Kind::kRegister) return;
-    const auto [place, is_new] = places_.try_emplace({operand.index, bool{operand.wide}}, rows_);
-    if (is_new) rows_ += operand.wide ? 2 : 1;
-    operand.index = place->second;
-  }
-
-  uint16_t rows() const { return rows_; }
-
- private:
-  std::map<std::pair<uint16_t, bool>, uint16_t> places_;
-  uint16_t rows_ = 0;
-};
-
 template <size_t Capacity>
 void track(EntryList<Capacity>& list, Operand operand, uint32_t predicates) {
   const bool is_register = operand.kind == Operand::Kind::kRegister;
@@ -55,18 +40,15 @@ void track(EntryList<Capacity>& list, Operand operand, uint32_t predicates) {
 
 KernelCode::KernelCode(std::shared_ptr<const ptx::Program> decoded, const Config& config)
     : program(std::move(decoded)) {
-  StorageLayout layout;
-  instructions.reserve(program->ops.size());
-  for (const ptx::Op& op : program->ops) {
+  std::vector<ptx::Op> ops = program->ops;
+  storage_rows = ptx::separate_storage(ops);
+  instructions.reserve(ops.size());
+  for (const ptx::Op& op : ops) {
     Instruction& instruction = instructions.emplace_back();
     instruction.op = op;
     track(instruction.waits_for, op.guard, program->predicates);
-    for (Operand& source : instruction.op.src) {
-      layout.relocate(source);
-      track(instruction.waits_for, source, program->predicates);
-    }
-    for (Operand& destination : instruction.op.dst) {
-      layout.relocate(destination);
+    for (const Operand source : op.src) track(instruction.waits_for, source, program->predicates);
+    for (const Operand destination : op.dst) {
       track(instruction.waits_for, destination, program->predicates);
       track(instruction.writes, destination, program->predicates);
     }
@@ -75,7 +57,6 @@ KernelCode::KernelCode(std::shared_ptr<const ptx::Program> decoded, const Config
     instruction.interval = timing.interval;
     instruction.unit = unit_for(op, config.sm);
   }
-  storage_rows = layout.rows();
   scoreboard_entries = program->predicates + storage_rows;
 }
 

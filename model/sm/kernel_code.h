@@ -34,15 +34,9 @@ struct Instruction {
   Unit unit = Unit::kAlu;
 };
 
-/// A 64-bit register keeps its lanes contiguous, so one lane's bytes lie where other lanes' would if the
-/// same rows held 32-bit values. Diverged lanes can have both kinds live at once; so each register gets
-/// storage of its own for each width at which it is used, and operands here index that storage.
 struct KernelCode {
-  /// So a warp's storage never needs more than this many times its registers.
-  static constexpr uint32_t kStorageFactor = 2;
-
   std::shared_ptr<const ptx::Program> program;
-  std::vector<Instruction> instructions;
+  std::vector<Instruction> instructions;  ///< their operands index storage, not registers
   uint32_t storage_rows = 0;
   uint32_t scoreboard_entries = 0;  ///< the predicates, then the rows
   uint64_t physical = 0;            ///< where instruction fetch finds it

@@ -71,14 +71,14 @@ TEST(Allocation, ALoopsCopiesCoalesce) {
   EXPECT_EQ(outline(program), "icccjse");
 }
 
-TEST(Allocation, AWideValueSparesTheNarrowOnesOfWaitingLanes) {
+TEST(Allocation, AWideValueSharesRegistersWithTheNarrowOnesOfWaitingLanes) {
   const Program program = compile(R"(
     add.s32 %r1, %r0, 1; add.s32 %r2, %r0, 2; and.b32 %r3, %r0, 1; setp.eq.u32 %p1, %r3, 1;
     @%p1 bra odd;
     ld.global.u64 %rd1, [%rd0]; add.s64 %rd1, %rd1, -1; st.global.u64 [%rd0], %rd1; bra end;
     odd: st.global.v2.u32 [%rd0], {%r1, %r2};
     end: bar.sync 0;)");
-  EXPECT_EQ(program.registers, 6);
+  EXPECT_EQ(program.registers, 4);  // the address, and two more on either path
   const std::vector<uint64_t> output = run_warp(program).output;
   for (uint64_t lane = 0; lane < kMaxLanes; ++lane) {
     EXPECT_EQ(output[lane], lane % 2 == 0 ? UINT64_MAX : (lane + 2) << 32 | (lane + 1));

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "ptx/code/storage.h"
+
 namespace heddle::ptx::test {
 namespace {
 
@@ -20,7 +22,8 @@ class Warp {
         global_(8 * words),
         shared_(program.shared_bytes + kDynamicSharedBytes, kJunk),
         local_(kMaxLanes, Bytes(program.local_bytes, kJunk)),
-        registers_(program.registers),
+        ops_(program.ops),
+        registers_(separate_storage(ops_)),
         predicates_(program.predicates, 0x5a5a5a5a) {
     std::memcpy(arguments_.data(), &kOutputAddress, 8);
     std::memcpy(&arguments_[8], &n, 4);
@@ -36,7 +39,7 @@ class Warp {
       if ((top.lanes & alive_) == 0 || top.pc == top.reconverge) {
         stack_.pop_back();
       } else {
-        step(program_.ops.at(stack_.back().pc++), top.lanes & alive_);
+        step(ops_.at(stack_.back().pc++), top.lanes & alive_);
       }
     }
     run_.output.resize(global_.size() / 8);
@@ -153,6 +156,7 @@ class Warp {
   const Program& program_;
   Bytes arguments_, global_, shared_;
   std::vector<Bytes> local_;
+  std::vector<Op> ops_;
   std::vector<Row> registers_, constants_;
   std::vector<LaneMask> predicates_;
   Frame frame_;

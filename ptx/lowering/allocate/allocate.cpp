@@ -60,8 +60,7 @@ void reorder(std::vector<RegisterId>& order, const Key& key) {
 /// placed highest.
 Assignment best_colouring(const Code& code) {
   const LiveRanges ranges(code);
-  Interference interference(code, ranges, std::vector<bool>(code.widths.size(), true));
-  interference.add_waiting_lanes(code, ranges);
+  const Interference interference(code, ranges, std::vector<bool>(code.widths.size(), true));
 
   std::vector<RegisterId> order = appearance_order(code, ranges.graph);
   Assignment best = colour(code, interference, order);

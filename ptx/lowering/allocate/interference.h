@@ -15,11 +15,6 @@ class Interference {
   /// that other. Only the registers set in `considered` get edges.
   Interference(const Code& code, const LiveRanges& ranges, const std::vector<bool>& considered);
 
-  /// Lanes are masked, so threads on different paths can normally use one row for different values. But
-  /// a wide value's lanes lie where other lanes of narrow values do. Hence each write also interferes with
-  /// the registers of the other width that lanes waiting elsewhere may need.
-  void add_waiting_lanes(const Code& code, const LiveRanges& ranges);
-
   std::vector<std::vector<RegisterId>> neighbours;
 
  private:
