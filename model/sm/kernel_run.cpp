@@ -105,6 +105,7 @@ void KernelRun::total_up() {
     total.stalls += instruction.stalls;
     total.counters += instruction.counters;
   }
+  if (result.outcome == Outcome::kCompleted) result.warnings = stray_loads.warnings(program);
   total.counters[Counter::kBlocks] = blocks_started;
   total.counters[Counter::kWarps] = blocks_started * demand.warps;
 }

@@ -71,7 +71,7 @@ struct KernelRun {
   void reach_limit();
   bool check_deadlock(std::span<const Warp* const> warps);
 
-  /// Adds the instructions' counts up into the launch's metrics.
+  /// Completes the result with the instructions' counts, added up, and the warnings.
   void total_up();
 
  private:

@@ -60,6 +60,15 @@ std::optional<uint32_t> StrayLoads::defer(const KernelRun& run, const Warp& warp
   return kFirstMarker + index;
 }
 
+std::vector<std::string> StrayLoads::warnings(const ptx::Program& program) const {
+  std::vector<std::string> texts;
+  texts.reserve(deferred_.size());
+  for (const Deferred& load : deferred_) {
+    texts.push_back(program.place(load.pc) + ": warning: this loads from outside its allocation, but the value is not used");
+  }
+  return texts;
+}
+
 std::optional<Fault> StrayLoads::check_use(const Warp& warp, const Op& op, ptx::LaneMask lanes) const {
   const size_t used = stores_to_shared(op) ? 1 : op.src.size();  // the first operand is the address
   for (const Operand source : std::span(op.src).first(used)) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "model/memory/allocation.h"
-#include "ptx/code/op.h"
+#include "ptx/code/program.h"
 
 namespace heddle::model {
 
@@ -21,6 +21,9 @@ class StrayLoads {
  public:
   /// The marker for one lane of the warp's next instruction, or nothing if its fault cannot wait.
   std::optional<uint32_t> defer(const KernelRun& run, const Warp& warp, Address address, const Fault& fault);
+
+  /// One for each instruction that strayed.
+  std::vector<std::string> warnings(const ptx::Program& program) const;
 
   bool any() const { return !deferred_.empty(); }
 

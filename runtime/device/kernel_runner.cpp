@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "runtime/device/message.h"
+
 namespace heddle::runtime {
 namespace {
 
@@ -56,6 +58,9 @@ void KernelRunner::start(const KernelLaunch& launch) {
 void KernelRunner::finish(const KernelLaunch& launch, const model::LaunchResult& result) {
   machine_.recorder().add_launch(*running_, result.profile);
   running_.reset();
+  for (const std::string& warning : result.warnings) {
+    if (warnings_told_.insert(warning).second) tell_user(warning);
+  }
   spent_cycles_ += charged_cycles(machine_.settings(), result.profile.metrics);
   memory_.digest_shared(launch.arguments);
   machine_.checkpoint();

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,6 +40,7 @@ class KernelRunner {
   Machine& machine_;
   Memory& memory_;
   std::optional<record::LaunchInfo> running_;
+  std::set<std::string> warnings_told_;
   uint64_t spent_cycles_ = 0;  ///< of the run's limit
 };
 

@@ -37,7 +37,9 @@ TEST(Fault, OutOfBoundsNamesThePlaceAndEndsAllWork) {
 
 TEST(Fault, AStrayLoadIntoSharedMemoryCountsOnlyIfItsValueIsUsed) {
   for (const Heddle::Arguments& options : {Heddle::Arguments{}, Heddle::Arguments{"--functional"}}) {
-    EXPECT_THAT(run_case("faults.cu", "stray_value_unused", options), Passes());
+    const Outcome unused = run_case("faults.cu", "stray_value_unused", options);
+    EXPECT_THAT(unused, Passes());
+    EXPECT_THAT(unused.err, HasSubstr(place_of("strays") + ": warning"));
     EXPECT_THAT(run_faulting("stray_value_used", options).err,
                 AllOf(HasSubstr(place_of("strays")), HasSubstr("cudaMalloc #1")));
   }
