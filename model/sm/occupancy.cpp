@@ -23,7 +23,8 @@ BlockDemand block_demand(const Config& config, const ptx::Program& program, cons
 Occupancy occupancy(const Config& config, const BlockDemand& demand, uint64_t grid_blocks) {
   Occupancy result{.blocks_per_sm = config.sm.max_warps / demand.warps, .limiter = "warps"};
   const auto limit = [&](uint64_t blocks, std::string_view limiter) {
-    if (blocks < result.blocks_per_sm) result = {.blocks_per_sm = static_cast<uint32_t>(blocks), .limiter = limiter};
+    if (blocks < result.blocks_per_sm)
+      result = {.blocks_per_sm = static_cast<uint32_t>(blocks), .limiter = limiter};
   };
   limit(config.sm.max_blocks, "blocks");
   limit(register_rows(config.sm) / (demand.warps * demand.rows_per_warp), "registers");

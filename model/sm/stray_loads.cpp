@@ -64,7 +64,8 @@ std::vector<std::string> StrayLoads::warnings(const ptx::Program& program) const
   std::vector<std::string> texts;
   texts.reserve(deferred_.size());
   for (const Deferred& load : deferred_) {
-    texts.push_back(program.place(load.pc) + ": warning: this loads from outside its allocation, but the value is not used");
+    texts.push_back(program.place(load.pc) +
+                    ": warning: this loads from outside its allocation, but the value is not used");
   }
   return texts;
 }

@@ -34,9 +34,9 @@ enum class Outcome : uint8_t {
 
 struct LaunchResult {
   Outcome outcome = Outcome::kCompleted;
-  std::string diagnosis;  ///< unless completed: whole lines that name the kernel and the place
+  std::string diagnosis;              ///< unless completed: whole lines that name the kernel and the place
   std::vector<std::string> warnings;  ///< the same place gives the same text in every launch
-  LaunchProfile profile;  ///< up to where the launch stopped
+  LaunchProfile profile;              ///< up to where the launch stopped
 };
 
 struct LaunchProgress {

@@ -21,7 +21,8 @@ class Registry {
     return factories().emplace(name, factory).second;
   }
 
-  static std::unique_ptr<Interface> create(const std::string& name, const typename Interface::Settings& settings) {
+  static std::unique_ptr<Interface> create(const std::string& name,
+                                           const typename Interface::Settings& settings) {
     return factories().at(name)(settings);
   }
 
