@@ -17,10 +17,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// An ending that promises another format must not get text. That also keeps a result from being overwritten.
+/// An ending that promises another format must not get text. That also keeps a result or a source from being
+/// overwritten.
 void check_ending(const std::string& output) {
   const std::string ending = model::lower_case(fs::path(output).extension().string());
-  if (ending == ".html" || ending == ".htm" || ending == ".csv" || ending == ".json") {
+  for (const char* other :
+       {".html", ".htm", ".csv", ".json", ".toml", ".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h"}) {
+    if (ending != other) continue;
     throw std::runtime_error(fmt::format("-o {}: report writes only text, not {}; try .txt", output, ending));
   }
 }
