@@ -10,7 +10,7 @@ namespace {
 
 // Far from where Linux and the sanitizers put anything.
 constexpr Address kFirstAddress = 0x2000'0000'0000;
-constexpr Address kAddressLimit = 0x4000'0000'0000;
+constexpr Address kAddressLimit = 0x3000'0000'0000;  // of those that the host cannot use
 
 constexpr uint64_t kPageBytes = uint64_t{64}
                                 << 10;  // no host has larger ones; also the gap between allocations
@@ -50,8 +50,8 @@ const Allocation* AddressSpace::allocate(uint64_t bytes, Allocation::Kind kind, 
   const std::optional<uint64_t> physical = frames_.allocate(padded);
   if (!physical) return nullptr;
 
-  live_.push_back(
-      std::make_unique<Allocation>(Allocation{next_address_, bytes, *physical, kind, std::move(label)}));
+  const Address begin = next_address_ | (kind == Allocation::Kind::kHostVisible ? kMappedBit : 0);
+  live_.push_back(std::make_unique<Allocation>(Allocation{begin, bytes, *physical, kind, std::move(label)}));
   next_address_ = next;
   const Allocation* allocation = live_.back().get();
   by_physical_.add({*physical, *physical + padded, allocation});
@@ -71,8 +71,8 @@ void AddressSpace::free(const Allocation& allocation) {
     if (freed_.size() == kFreedRemembered) freed_.pop_front();
     freed_.push_back(allocation);
   }
-  live_.erase(
-      std::ranges::lower_bound(live_, allocation.begin, {}, [](const auto& live) { return live->begin; }));
+  live_.erase(std::ranges::lower_bound(live_, at(allocation.begin), {},
+                                       [](const auto& live) { return at(live->begin); }));
 }
 
 std::byte* AddressSpace::at_physical(uint64_t physical) const {
@@ -82,7 +82,7 @@ std::byte* AddressSpace::at_physical(uint64_t physical) const {
 
 std::string AddressSpace::describe(Address address, unsigned bytes) const {
   if (address < kPageBytes) return "a null pointer, or close to one";
-  if (address < kFirstAddress / 2 || address >= kAddressLimit)
+  if (address < kFirstAddress / 2 || address >= kAddressLimit + kMappedBit)
     return "in no allocation: is it a host pointer?";
 
   const Allocation* nearest = nullptr;

@@ -14,9 +14,11 @@
 
 namespace heddle::model {
 
-/// An allocation's contents sit in the host process at its virtual address. Virtual addresses are
-/// never used twice and leave gaps, so that stray pointers are caught. Physical addresses are dense,
-/// first fit, and contiguous within an allocation, which makes the page table one entry an allocation.
+/// A host-visible allocation's contents sit in the host process at its virtual address. Any other's sit at a
+/// fixed distance from it, so that a host which uses a device pointer crashes, as it would on hardware.
+/// Virtual addresses are never used twice and leave gaps, so that stray pointers are caught. Physical
+/// addresses are dense, first fit, and contiguous within an allocation, which makes the page table one entry
+/// an allocation.
 class AddressSpace {
  public:
   explicit AddressSpace(uint64_t physical_bytes);
@@ -34,7 +36,7 @@ class AddressSpace {
 
   /// The contents at a physical address, good to the end of its line; null if nothing is mapped there.
   std::byte* at_physical(uint64_t physical) const;
-  static std::byte* at(Address address) { return reinterpret_cast<std::byte*>(address); }
+  static std::byte* at(Address address) { return reinterpret_cast<std::byte*>(address | kMappedBit); }
 
   /// The allocation that covers a physical address, with its padding, or null.
   const Allocation* find_physical(uint64_t physical) const { return by_physical_.find(physical); }
@@ -43,6 +45,7 @@ class AddressSpace {
   std::string describe(Address address, unsigned bytes) const;
 
  private:
+  static constexpr Address kMappedBit = Address{1} << 44;
   static constexpr uint64_t kFrameBytes = 256;
 
   /// Disjoint ranges, sorted.
@@ -74,7 +77,7 @@ class AddressSpace {
   RangeAllocator frames_;
   Address next_address_;
   Address mapped_end_;
-  std::vector<std::unique_ptr<Allocation>> live_;  ///< by address
+  std::vector<std::unique_ptr<Allocation>> live_;  ///< by where their contents are
   std::deque<Allocation> freed_;                   ///< the latest, for diagnoses
   std::vector<const Allocation*> host_visible_;
   Index by_address_;

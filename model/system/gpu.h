@@ -24,8 +24,8 @@ class Gpu {
   /// Core cycles since construction: kernels, launch latency and copies.
   uint64_t elapsed_cycles() const;
 
-  /// Zeroed memory, aligned to a page, that the host can address too; null if it does not fit.
-  /// `bytes` is not zero. The pointer holds until the allocation is freed.
+  /// Zeroed memory, aligned to a page, which the host can address too if it is kHostVisible; null if it does
+  /// not fit. `bytes` is not zero. The pointer holds until the allocation is freed.
   const Allocation* allocate(uint64_t bytes, Allocation::Kind kind, std::string label);
   /// Returns false unless a live allocation starts there.
   bool free(Address begin);
