@@ -28,7 +28,8 @@ std::string spin(const ptx::Program& program, const Warp& warp) {
   std::string text = fmt::format("spinning at {} on values that nothing changes", program.place(pc));
   if (warp.loop.lanes_left_out() != 0) {
     text += fmt::format(
-        "; the reconvergence stack holds back {} of the warp's threads until the others leave the loop",
+        "; the reconvergence stack holds back {} of the warp's threads until the others leave the loop (if "
+        "the source avoids that, the optimiser may have undone it: try -s compiler.flags=-O0)",
         std::popcount(warp.loop.lanes_left_out()));
   }
   return text;
@@ -36,26 +37,29 @@ std::string spin(const ptx::Program& program, const Warp& warp) {
 
 }  // namespace
 
-bool DeadlockWatch::deadlocked(std::span<const Warp* const> warps) {
-  watching_ = true;
+bool DeadlockWatch::deadlocked(std::span<const Warp* const> warps, bool progressed) {
+  watching_ = !progressed;
+  if (progressed) ++epoch_;
   const bool is_stuck = !warps.empty() && stuck(warps);
-  return std::exchange(was_stuck_, is_stuck) && is_stuck;
+  // After progress no warp counts as looping, so all wait at barriers, which no write can open.
+  const bool confirmed = std::exchange(was_stuck_, is_stuck) || progressed;
+  return is_stuck && confirmed;
 }
 
 bool DeadlockWatch::stuck(std::span<const Warp* const> warps) const {
   const Block* block = nullptr;
-  bool has_waiter = false;
-  bool barrier_in_use = false;
+  BarrierMask awaited = 0;
+  BarrierMask in_use = 0;
   for (const Warp* warp : warps) {
-    if (std::exchange(block, warp->block) != warp->block) has_waiter = barrier_in_use = false;
+    if (std::exchange(block, warp->block) != warp->block) awaited = in_use = 0;
     if (warp->loop.looping(epoch_)) {
-      barrier_in_use |= warp->loop.loop_has_barrier();
+      in_use |= warp->loop.barriers();
     } else if (warp->awaited_barrier != 0) {
-      has_waiter = true;
+      awaited |= warp->awaited_barrier;
     } else {
       return false;
     }
-    if (has_waiter && barrier_in_use) return false;
+    if ((awaited & in_use) != 0) return false;
   }
   return true;
 }

@@ -22,15 +22,9 @@ class DeadlockWatch {
     if (watching_) warp.loop.observe(warp, epoch_);
   }
 
-  /// For a period in which something happened that could end a spin.
-  void progress_made() {
-    watching_ = false;
-    was_stuck_ = false;
-    ++epoch_;
-  }
-
-  /// For any other period. `warps` are the unfinished ones, with those of a block together.
-  bool deadlocked(std::span<const Warp* const> warps);
+  /// `warps` are the unfinished ones, with those of a block together. `progressed` says that something
+  /// happened in the period that could end a spin.
+  bool deadlocked(std::span<const Warp* const> warps, bool progressed);
 
   /// What each warp waits for, and where.
   std::string describe(const KernelRun& run, std::span<const Warp* const> warps) const;

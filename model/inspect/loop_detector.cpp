@@ -14,7 +14,6 @@ void LoopDetector::observe(const Warp& warp, uint64_t epoch) {
     steps_ = 0;
   } else if (matches(warp)) {
     ++repeats_;
-    loop_has_barrier_ = warp.barriers_reached != barriers_reached_;
     return;
   }
   if (!std::has_single_bit(++steps_)) return;
@@ -22,7 +21,7 @@ void LoopDetector::observe(const Warp& warp, uint64_t epoch) {
   stack_ = warp.stack;
   registers_.assign(warp.registers.begin(), warp.registers.end());
   predicates_ = warp.predicates;
-  barriers_reached_ = warp.barriers_reached;
+  barriers_ = 0;
 }
 
 bool LoopDetector::matches(const Warp& warp) const {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/sm/barriers.h"
 #include "model/sm/reconvergence_stack.h"
 #include "ptx/code/op.h"
 
@@ -16,10 +17,12 @@ class LoopDetector {
  public:
   /// Call at each backward branch. What was seen in an earlier epoch is forgotten.
   void observe(const Warp& warp, uint64_t epoch);
+  void barrier_reached(unsigned number) { barriers_ |= 1U << number; }
   void forget() { epoch_ = 0; }
 
   bool looping(uint64_t epoch) const { return epoch_ == epoch && repeats_ >= kRepeatsNeeded; }
-  bool loop_has_barrier() const { return loop_has_barrier_; }
+  /// Those that the loop passes through.
+  BarrierMask barriers() const { return barriers_; }
   /// The pc that the loop returns to.
   uint32_t loop_start() const { return stack_.pc(); }
   /// The unfinished lanes that are not in the loop.
@@ -33,12 +36,11 @@ class LoopDetector {
   uint64_t epoch_ = 0;
   uint64_t steps_ = 0;
   unsigned repeats_ = 0;
-  bool loop_has_barrier_ = false;
+  BarrierMask barriers_ = 0;  ///< reached since the snapshot
 
   ReconvergenceStack stack_;
   std::vector<ptx::Row> registers_;
   std::vector<ptx::LaneMask> predicates_;
-  uint32_t barriers_reached_ = 0;
 };
 
 }  // namespace heddle::model

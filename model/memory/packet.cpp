@@ -1,5 +1,7 @@
 #include "model/memory/packet.h"
 
+#include <algorithm>
+
 namespace heddle::model {
 
 Packet::Packet(tlm::tlm_mm_interface* pool) : payload(pool), data{}, atomic{} { payload.set_extension(this); }
@@ -22,6 +24,15 @@ void Packet::address_memory(tlm::tlm_command command, const LineFormat& format, 
   payload.set_byte_enable_length(has_holes ? count : 0);
   payload.set_dmi_allowed(false);
   payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
+}
+
+void PacketPool::mark() {
+  for (const auto& packet : all_) packet->marked = true;
+}
+
+bool PacketPool::any_marked() const {
+  return std::ranges::any_of(
+      all_, [](const auto& packet) { return packet->marked && packet->payload.get_ref_count() > 0; });
 }
 
 void PacketPool::grow() {

@@ -28,6 +28,7 @@ struct Packet final : tlm::tlm_extension<Packet> {
   Client client = Client::kL1;
   SectorMask sectors = 0;
   bool from_dram = false;  ///< in a reply: the L2 missed
+  bool marked = false;     ///< by its pool
   ByteMask written = 0;
 
   tlm::tlm_generic_payload payload;
@@ -66,10 +67,14 @@ class PacketPool final : tlm::tlm_mm_interface {
     packet.line = line;
     packet.sectors = sectors;
     packet.flits = 1;
-    packet.from_dram = false;
+    packet.from_dram = packet.marked = false;
     packet.written = 0;
     return packet;
   }
+
+  /// Marks the packets that are in use now, so as to tell later whether any still is.
+  void mark();
+  bool any_marked() const;
 
  private:
   void grow();

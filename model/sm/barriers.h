@@ -14,11 +14,18 @@ class Barriers {
   static constexpr unsigned kCount = 16;
   static constexpr uint32_t kWholeBlock = 0;
 
+  /// For a reducing barrier: the threads that came, and those whose predicate held.
+  struct Poll {
+    uint32_t threads = 0;
+    uint32_t votes = 0;
+  };
+
   explicit Barriers(uint32_t warps = 0) : live_warps_(warps) {}
 
   /// Each returns the barriers that open.
-  BarrierMask arrive(unsigned number, uint32_t warps) {
-    states_[number] = {states_[number].arrived + 1, warps};
+  BarrierMask arrive(unsigned number, uint32_t warps, Poll poll) {
+    State& state = states_[number];
+    state = {state.arrived + 1, warps, {state.poll.threads + poll.threads, state.poll.votes + poll.votes}};
     return try_to_open(number);
   }
 
@@ -28,6 +35,9 @@ class Barriers {
     for (unsigned number = 0; number < kCount; ++number) opened |= try_to_open(number);
     return opened;
   }
+
+  /// Of the barrier's last opening.
+  Poll result(unsigned number) const { return results_[number]; }
 
   uint32_t live_warps() const { return live_warps_; }
   uint32_t arrived(unsigned number) const { return states_[number].arrived; }
@@ -39,15 +49,18 @@ class Barriers {
   struct State {
     uint32_t arrived = 0;
     uint32_t wanted = kWholeBlock;
+    Poll poll;
   };
 
   BarrierMask try_to_open(unsigned number) {
     if (arrived(number) == 0 || arrived(number) < expected(number)) return 0;
+    results_[number] = states_[number].poll;
     states_[number] = {};
     return static_cast<BarrierMask>(1U << number);
   }
 
   std::array<State, kCount> states_{};
+  std::array<Poll, kCount> results_{};
   uint32_t live_warps_;
 };
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "model/sm/lane_data.h"
 #include "model/system/arithmetic.h"
 
@@ -70,8 +73,49 @@ std::optional<Fault> reach_barrier(Warp& warp, const ptx::Op& op, LaneMask lanes
   }
   if (op.barrier.waits) warp.awaited_barrier = static_cast<BarrierMask>(1U << number);
   warp.barrier_pc = warp.stack.pc();
-  ++warp.barriers_reached;
-  opened |= warp.block->barriers.arrive(number, warps);
+  warp.barrier_lanes = lanes;
+  warp.loop.barrier_reached(number);
+  const LaneMask votes = op.meeting == ptx::Meeting::kReduction ? lanes & warp.frame.predicate(op.src[2]) : 0;
+  opened |= warp.block->barriers.arrive(
+      number, warps,
+      {static_cast<uint32_t>(std::popcount(lanes)), static_cast<uint32_t>(std::popcount(votes))});
+  return std::nullopt;
+}
+
+void leave_barrier(const KernelRun& run, Warp& warp) {
+  using Reduction = ptx::Barrier::Reduction;
+  const Barriers::Poll poll =
+      warp.block->barriers.result(std::countr_zero(std::exchange(warp.awaited_barrier, 0)));
+  const ptx::Op& op = run.code.instructions[warp.barrier_pc].op;
+  if (op.barrier.reduction == Reduction::kCount) {
+    write_register(warp.frame, op.dst[0], warp.barrier_lanes, [&](unsigned) { return poll.votes; });
+  } else if (op.barrier.reduction != Reduction::kNone) {
+    const bool holds = op.barrier.reduction == Reduction::kAll ? poll.votes == poll.threads : poll.votes > 0;
+    LaneMask& predicate = warp.frame.predicates[op.dst[0].index];
+    predicate = holds ? predicate | warp.barrier_lanes : predicate & ~warp.barrier_lanes;
+  }
+}
+
+std::optional<Fault> gather_lanes(Warp& warp, const ptx::Op& op, LaneMask& lanes) {
+  const unsigned leader = std::countr_zero(lanes);
+  ReconvergenceStack::Appointment appointment{op.meeting, 0, 0};
+  if (op.kind == ptx::OpKind::kBarrier) {
+    appointment = {op.meeting, warp.frame.lanes<uint32_t>(op.src[0])[leader], ~LaneMask{0}};
+  } else {
+    const auto mask = std::find_if(op.src.rbegin(), op.src.rend(), [](ptx::Operand source) {
+      return source.kind != ptx::Operand::Kind::kNone;
+    });
+    for (const unsigned lane : SetBits(lanes)) appointment.members |= warp.frame.lanes<uint32_t>(*mask)[lane];
+  }
+  const ReconvergenceStack::Arrival arrival = warp.stack.meet(appointment);
+  if (arrival == ReconvergenceStack::Arrival::kImpossible) {
+    return Fault{Outcome::kTrap, leader,
+                 "threads of this warp must do this together, but wait at different instructions, which a "
+                 "reconvergence stack cannot pair"};
+  }
+  lanes = arrival == ReconvergenceStack::Arrival::kComplete
+              ? warp.stack.active() & warp.frame.predicate(op.guard)
+              : 0;
   return std::nullopt;
 }
 

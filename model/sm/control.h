@@ -14,6 +14,14 @@ inline ptx::LaneMask count_issue(const Warp& warp, const ptx::Op& op, Instructio
   return warp.stack.active() & warp.frame.predicate(op.guard);
 }
 
+/// Whether some of the lanes that must do an instruction together may be on other paths.
+inline bool must_gather(const Warp& warp, const ptx::Op& op, ptx::LaneMask lanes) {
+  return op.meeting != ptx::Meeting::kNone && lanes != 0 && warp.stack.active() != warp.stack.live();
+}
+
+/// Updates `lanes` to all that do the instruction now. If that is none, the warp is on another path.
+std::optional<Fault> gather_lanes(Warp& warp, const ptx::Op& op, ptx::LaneMask& lanes);
+
 inline void take_branch(KernelRun& run, Warp& warp, const ptx::Op& op, ptx::LaneMask lanes) {
   const uint32_t pc = warp.stack.pc();
   if (warp.stack.branch(op.branch, lanes)) ++run.profile_at(pc).counters[Counter::kDivergentBranches];
@@ -30,6 +38,9 @@ void read_special(const KernelRun& run, const Warp& warp, const ptx::Op& op, ptx
 
 /// Sets Warp::awaited_barrier unless the instruction only arrives, and adds to `opened`.
 std::optional<Fault> reach_barrier(Warp& warp, const ptx::Op& op, ptx::LaneMask lanes, BarrierMask& opened);
+
+/// For a warp whose barrier has opened.
+void leave_barrier(const KernelRun& run, Warp& warp);
 
 Fault trap_fault(const KernelRun& run, const ptx::Op& op, ptx::LaneMask lanes);
 

@@ -2,21 +2,22 @@
 
 #include <vector>
 
-#include "model/memory/l1_cache.h"
+#include "model/sm/load_store_unit.h"
 #include "model/sm/warp_states.h"
 
 namespace heddle::model {
 
-/// Holds warps at fences. A warp waits for its own accesses; then, beyond block scope, a release drains
-/// the SM's stores and an acquire invalidates its L1. Within a block nothing more is needed, since its
-/// warps share one in-order path to memory.
+/// Holds warps at fences. A warp waits for its own accesses, and until the L1 has those that other warps
+/// issued before the fence, which a barrier may have ordered; then, beyond block scope, a release drains the
+/// SM's stores and an acquire invalidates its L1. Within a block nothing more is needed, since its warps
+/// share one in-order path to memory.
 class FenceUnit {
  public:
-  explicit FenceUnit(L1Cache& l1) : l1_(l1) {}
+  explicit FenceUnit(LoadStoreUnit& lsu) : lsu_(lsu), l1_(lsu.l1()) {}
 
   void add(ResidentWarp& warp, ptx::Fence fence) {
     if (fence.scope == ptx::Scope::kBlock) fence.acquire = fence.release = false;
-    waiting_.push_back({&warp, fence, false});
+    waiting_.push_back({&warp, fence, lsu_.accesses_taken(), false});
   }
 
   bool empty() const { return waiting_.empty(); }
@@ -27,7 +28,9 @@ class FenceUnit {
     const bool drained = !l1_.releasing();
     bool changed = false;
     for (Waiter& waiter : waiting_) {
-      if (waiter.draining ? !drained : waiter.warp->outstanding_accesses > 0) continue;
+      const bool ordered =
+          waiter.warp->outstanding_accesses == 0 && lsu_.accesses_sent() >= waiter.earlier_accesses;
+      if (waiter.draining ? !drained : !ordered) continue;
       changed = true;
       if (waiter.fence.release && !waiter.draining) {
         l1_.release();
@@ -46,9 +49,11 @@ class FenceUnit {
   struct Waiter {
     ResidentWarp* warp;
     ptx::Fence fence;
+    uint64_t earlier_accesses;
     bool draining;
   };
 
+  const LoadStoreUnit& lsu_;
   L1Cache& l1_;
   std::vector<Waiter> waiting_;
 };

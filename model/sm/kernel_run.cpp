@@ -90,8 +90,8 @@ void KernelRun::reach_limit() {
                                  launch.display_name, blocks_finished, launch.shape.grid.count());
 }
 
-bool KernelRun::check_deadlock(std::span<const Warp* const> warps) {
-  if (result.outcome != Outcome::kCompleted || !watch.deadlocked(warps)) return false;
+bool KernelRun::check_deadlock(std::span<const Warp* const> warps, bool progressed) {
+  if (result.outcome != Outcome::kCompleted || !watch.deadlocked(warps, progressed)) return false;
   result.outcome = Outcome::kDeadlock;
   result.diagnosis = watch.describe(*this, warps);
   return true;

@@ -67,9 +67,9 @@ struct KernelRun {
   /// Keeps the earliest fault, whatever the order in which the SMs report.
   void fail(const Warp& warp, const Fault& fault, Cycle now);
 
-  /// These set the outcome, unless a fault has. `warps` are as DeadlockWatch wants them.
+  /// These set the outcome, unless a fault has. The arguments are DeadlockWatch's.
   void reach_limit();
-  bool check_deadlock(std::span<const Warp* const> warps);
+  bool check_deadlock(std::span<const Warp* const> warps, bool progressed);
 
   /// Completes the result with the instructions' counts, added up, and the warnings.
   void total_up();

@@ -69,6 +69,7 @@ void LoadStoreUnit::begin_access(ResidentWarp& warp, const Instruction& instruct
   spare_.pop_back();
   const ptx::Op& op = instruction.op;
   current_ = &access;
+  ++accesses_taken_;
   unsent_ = coalescer_.coalesce(op, resolved_, profile.counters);
   ++warp.outstanding_accesses;
 

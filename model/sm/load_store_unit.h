@@ -48,6 +48,10 @@ class LoadStoreUnit final : L1Cache::Client {
   Cycle next_cycle(Cycle now) const { return free_at_ > now ? free_at_ : kNever; }
   bool working() const { return current_ != nullptr; }
 
+  /// How many accesses it has taken for a cache, and how many of those the cache has whole.
+  uint64_t accesses_taken() const { return accesses_taken_; }
+  uint64_t accesses_sent() const { return accesses_taken_ - (working() ? 1 : 0); }
+
   void constant_line_arrived(const Packet& packet, Cycle now);
 
   /// For a launch that is cut short: books the cycles lost to loads that will never return.
@@ -102,6 +106,7 @@ class LoadStoreUnit final : L1Cache::Client {
   Stall refusal_ = Stall::kLsuBusy;
   InstructionProfile* conflicting_ = nullptr;
   Access* current_ = nullptr;
+  uint64_t accesses_taken_ = 0;
   std::span<const Transaction> unsent_;
 
   std::vector<std::unique_ptr<Access>> accesses_;

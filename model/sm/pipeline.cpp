@@ -16,7 +16,7 @@ Pipeline::Pipeline(const ClockedModule& sm, Chip& chip, NetworkPort& port, Scrat
       fetch_(chip, port),
       states_(fetch_),
       lsu_(chip, port, scratchpad, *this),
-      fences_(lsu_.l1()),
+      fences_(lsu_),
       partitions_(config_.partitions),
       warps_(config_.max_warps),
       pipes_free_(kComputeUnitCount * config_.partitions),
@@ -53,6 +53,12 @@ void Pipeline::start(ResidentWarp& warp, KernelRun& run, Cycle now) {
   warp_stalls_ = &run.metrics().warp_stalls;
   warp.partition->scheduler->add(std::countr_zero(warp.bit));
   states_.review(warp, now);
+}
+
+bool Pipeline::settled() const {
+  return std::ranges::none_of(warps_, [](const ResidentWarp& warp) {
+    return warp.outstanding_accesses > 0 && (warp.wait == Wait::kBarrier || warp.wait == Wait::kBlockEnd);
+  });
 }
 
 void Pipeline::receive(Packet& packet, Cycle now) {
@@ -115,7 +121,11 @@ inline void Pipeline::execute(ResidentWarp& warp, Cycle now) {
   const ptx::Op& op = instruction.op;
   InstructionProfile& profile = warp.profile[pc];
   WarpStates::issue(warp, instruction.unit, now);
-  const LaneMask lanes = count_issue(warp.warp, op, profile);
+  LaneMask lanes = count_issue(warp.warp, op, profile);
+  if (must_gather(warp.warp, op, lanes)) [[unlikely]] {
+    if (const auto fault = gather_lanes(warp.warp, op, lanes)) return fail(warp, *fault, now);
+    if (lanes == 0) return go_on(warp, pc, now);
+  }
   if (warp.run->stray_loads.any()) [[unlikely]] {
     if (const auto fault = warp.run->stray_loads.check_use(warp.warp, op, lanes))
       return fail(warp, *fault, now);
@@ -195,7 +205,7 @@ void Pipeline::open_barriers(ResidentBlock& block, BarrierMask opened, Cycle now
   if (opened == 0) return;
   for (ResidentWarp* warp : block.warps) {
     if ((warp->warp.awaited_barrier & opened) == 0) continue;
-    warp->warp.awaited_barrier = 0;
+    leave_barrier(*warp->run, warp->warp);
     // It still waits in this cycle, whichever partition comes first.
     WarpStates::unpark(*warp, Stall::kSynchronization, now + 1);
     WarpStates::hold(*warp, State::kSynchronization,

@@ -9,9 +9,14 @@ uint64_t* Pipeline::blame_for_stall(Cycle now) const {
   const Partition* decider = nullptr;
   for (const Partition& partition : partitions_) {
     const WarpMask refused = lsu_.accepts(now) ? 0 : partition.ready_for(Unit::kLoadStore);
-    const ClassifierOutputs own = classify(
-        {refused, partition[State::kMemoryData], partition[State::kSynchronization],
-         partition[State::kReady] & ~refused, partition[State::kComputeData], partition[State::kControl]});
+    const WarpMask passed_over = issuable(partition, now);
+    ClassifierOutputs own =
+        classify({refused, partition[State::kMemoryData], partition[State::kSynchronization],
+                  partition[State::kReady] & ~refused & ~passed_over, partition[State::kComputeData],
+                  partition[State::kControl]});
+    // The scheduler prefers other warps, so those are to blame if they are stalled at all.
+    if (own.stall_class == StallClass::kIdle && passed_over != 0)
+      own = {StallClass::kComputeStructural, passed_over};
     if (own.stall_class >= verdict.stall_class) continue;
     verdict = own;
     decider = &partition;

@@ -9,12 +9,30 @@ namespace heddle::model {
 
 /// Where a warp's lanes are. Paths that diverge run one after the other, the fall-through first, and
 /// join at the branch's reconvergence point.
+///
+/// That point may lie past a barrier or shuffle that both paths reach. So a path that arrives at one
+/// without all its members waits beside the stack, and the next path to arrive there takes it along.
 class ReconvergenceStack {
  public:
+  struct Appointment {
+    ptx::Meeting meeting;
+    uint32_t barrier;  ///< its number, or 0
+    ptx::LaneMask members;
+
+    bool operator==(const Appointment&) const = default;
+  };
+
+  enum class Arrival : uint8_t {
+    kComplete,    ///< the active lanes, perhaps more than before, do the instruction
+    kPostponed,   ///< they wait, and another path is active
+    kImpossible,  ///< the other members wait at an instruction that cannot be paired with this one
+  };
+
   void start(ptx::LaneMask lanes) {
     top_ = {0, lanes, ptx::kNoReconvergence};
     live_ = lanes;
     below_.clear();
+    waiting_.clear();
   }
 
   uint32_t pc() const { return top_.pc; }
@@ -44,6 +62,9 @@ class ReconvergenceStack {
     step();
   }
 
+  /// The active lanes have reached an instruction that they must do together with others.
+  Arrival meet(Appointment appointment);
+
   bool operator==(const ReconvergenceStack&) const = default;
 
  private:
@@ -55,18 +76,27 @@ class ReconvergenceStack {
     bool operator==(const Path&) const = default;
   };
 
+  struct Waiter {
+    uint32_t pc;
+    ptx::LaneMask lanes;
+    Appointment appointment;
+
+    bool operator==(const Waiter&) const = default;
+  };
+
   void jump(uint32_t pc) {
     top_.pc = pc;
-    while ((top_.pc == top_.join || top_.lanes == 0) && !below_.empty()) {
-      top_ = below_.back();
-      top_.lanes &= live_;
-      below_.pop_back();
-    }
+    if (pc == top_.join || top_.lanes == 0) switch_path();
   }
+  void switch_path();
+  /// Makes lanes expected wherever the active ones are.
+  void adopt(ptx::LaneMask lanes);
+  bool is_complete(const Waiter& waiter) const;
 
   Path top_{};
   ptx::LaneMask live_ = 0;
   std::vector<Path> below_;
+  std::vector<Waiter> waiting_;
 };
 
 }  // namespace heddle::model

@@ -45,6 +45,7 @@ struct ResidentWarp {
   Cycle since = 0;
   uint64_t* blame = nullptr;               ///< takes the SM's cycles if this warp's stall decides their label
   uint32_t buffered_group = kEmptyBuffer;  ///< the aligned group of instructions in its buffer
+  Cycle group_entered = 0;
   uint32_t outstanding_accesses = 0;
   Wait wait = Wait::kNone;
   WarpState held_in = WarpState::kReady;  ///< during a wait whose end is known

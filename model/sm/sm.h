@@ -13,6 +13,7 @@ class Sm final : public ClockedModule {
   Sm(const sc_core::sc_module_name& name, uint32_t index, Chip& chip, BlockDispatcher& dispatcher);
 
   void list_warps(std::vector<const Warp*>& warps) const { launcher_.list_warps(warps); }
+  bool settled() const { return pipeline_.settled(); }
   void abandon(Cycle end) { pipeline_.abandon(end); }
 
  private:

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/sm/kernel_run.h"
+#include "model/sm/lane_addresses.h"
 #include "model/sm/lane_data.h"
 
 namespace heddle::model {
@@ -77,13 +78,26 @@ std::optional<Fault> StrayLoads::check_use(const Warp& warp, const Op& op, ptx::
     const unsigned words = source.wide ? 2 : 1;
     for (const unsigned lane : SetBits(lanes)) {
       for (const uint32_t word : std::span(warp.frame.lanes<uint32_t>(source) + lane * words, words)) {
-        if (word - kFirstMarker < deferred_.size()) {
-          return Fault{Outcome::kIllegalAddress, lane, deferred_[word - kFirstMarker].cause};
-        }
+        if (std::optional<Fault> fault = check_word(word, lane)) return fault;
       }
     }
   }
   return std::nullopt;
+}
+
+std::optional<Fault> StrayLoads::check_narrow_load(const Warp& warp, const LaneWindow& window) const {
+  for (const unsigned lane : SetBits(window.lanes)) {
+    uint32_t word = 0;
+    const size_t first = window.offsets[lane] / sizeof word * sizeof word;
+    std::memcpy(&word, &warp.block->shared[first], std::min(sizeof word, warp.block->shared.size() - first));
+    if (std::optional<Fault> fault = check_word(word, lane)) return fault;
+  }
+  return std::nullopt;
+}
+
+std::optional<Fault> StrayLoads::check_word(uint32_t word, unsigned lane) const {
+  if (word - kFirstMarker >= deferred_.size()) return std::nullopt;
+  return Fault{Outcome::kIllegalAddress, lane, deferred_[word - kFirstMarker].cause};
 }
 
 }  // namespace heddle::model

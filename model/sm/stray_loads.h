@@ -13,6 +13,7 @@ namespace heddle::model {
 
 struct Fault;
 struct KernelRun;
+struct LaneWindow;
 struct Warp;
 
 /// Stencils often stage a whole halo in shared memory, and then overwrite the part that lay outside the
@@ -29,8 +30,12 @@ class StrayLoads {
 
   /// The deferred fault, if these lanes are about to do more with a marker than put it in shared memory.
   std::optional<Fault> check_use(const Warp& warp, const ptx::Op& op, ptx::LaneMask lanes) const;
+  /// The same, for a load of less than a word from shared memory, which would take a marker apart.
+  std::optional<Fault> check_narrow_load(const Warp& warp, const LaneWindow& window) const;
 
  private:
+  std::optional<Fault> check_word(uint32_t word, unsigned lane) const;
+
   struct Deferred {
     uint32_t pc;
     std::string cause;  ///< of the first lane that strayed there

@@ -31,7 +31,7 @@ struct Warp {
 
   BarrierMask awaited_barrier = 0;
   uint32_t barrier_pc = 0;
-  uint32_t barriers_reached = 0;
+  ptx::LaneMask barrier_lanes = 0;
 
   std::span<ptx::Row> registers;
   std::vector<ptx::LaneMask> predicates;

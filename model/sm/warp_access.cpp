@@ -90,6 +90,11 @@ std::optional<Fault> WarpAccess::resolve(KernelRun& run, const Warp& warp, const
                                          LaneMask lanes) {
   window.lanes = global_lanes = local_lanes = 0;
   const Space space = op.memory.space;
+  if (run.stray_loads.any() && op.kind == ptx::OpKind::kLoad && op.memory.element_bytes < 4 &&
+      space != Space::kParameter) [[unlikely]] {
+    const std::optional<Fault> fault = resolve_each_lane(run, warp, op, lanes);
+    return fault ? fault : run.stray_loads.check_narrow_load(warp, window);
+  }
   if (space == Space::kShared || space == Space::kParameter) {
     compute_window(warp, op, lanes, window);
     if (window.aligned && uint64_t{window.highest} + access_bytes(op) <= window_bytes(run, space))

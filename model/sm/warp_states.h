@@ -19,7 +19,11 @@ class WarpStates {
   /// Puts a warp that is in no state into the one that it has in cycle `now`.
   void review(ResidentWarp& warp, Cycle now) {
     const uint32_t pc = warp.warp.stack.pc();
-    if (!fetch_.supply(warp)) return park(warp, Wait::kFetch, &warp.profile[pc].stalls[Stall::kControl], now);
+    if (const Cycle fetched = fetch_.supply(warp, now); fetched > now) {
+      uint64_t* const blame = &warp.profile[pc].stalls[Stall::kControl];
+      if (fetched == kNever) return park(warp, Wait::kFetch, blame, now);
+      return hold(warp, State::kControl, {fetched, blame, Stall::kControl}, now);
+    }
 
     const Instruction& instruction = warp.code[pc];
     const PendingResult* memory = nullptr;

@@ -106,8 +106,12 @@ void FunctionalEngine::run_warp(Seat& seat, Warp& warp) {
   for (uint64_t count = 0; count < kWarpTurn; ++count) {
     const uint32_t pc = warp.stack.pc();
     const ptx::Op& op = code[pc].op;
-    const LaneMask lanes = count_issue(warp, op, profile[pc]);
+    LaneMask lanes = count_issue(warp, op, profile[pc]);
     ++executed_;
+    if (must_gather(warp, op, lanes)) [[unlikely]] {
+      if (const auto fault = gather_lanes(warp, op, lanes)) return run_->fail(warp, *fault, 0);
+      if (lanes == 0) continue;
+    }
     if (run_->stray_loads.any()) [[unlikely]] {
       if (const auto fault = run_->stray_loads.check_use(warp, op, lanes)) return run_->fail(warp, *fault, 0);
     }
@@ -154,7 +158,9 @@ bool FunctionalEngine::execute_rare(Seat& seat, Warp& warp, const ptx::Op& op, L
     progressed_ = true;
   }
   if (opened != 0) {
-    for (Warp& member : seat.warps) member.awaited_barrier &= ~opened;
+    for (Warp& member : seat.warps) {
+      if ((member.awaited_barrier & opened) != 0) leave_barrier(*run_, member);
+    }
   }
   return !warp.stack.finished() && warp.awaited_barrier == 0;
 }
@@ -205,14 +211,13 @@ void FunctionalEngine::move_data(const Warp& warp, const ptx::Op& op,
 void FunctionalEngine::watch_for_deadlock() {
   if (turns_until_watch_-- > 0) return;
   turns_until_watch_ = running_.size();
-  if (std::exchange(progressed_, false)) return run_->watch.progress_made();
   std::vector<const Warp*> warps;
   for (const Seat* seat : running_) {
     for (const Warp& warp : seat->warps) {
       if (!warp.stack.finished()) warps.push_back(&warp);
     }
   }
-  run_->check_deadlock(warps);
+  run_->check_deadlock(warps, std::exchange(progressed_, false));
 }
 
 }  // namespace heddle::model

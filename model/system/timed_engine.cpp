@@ -6,13 +6,7 @@
 namespace heddle::model {
 namespace {
 
-/// Far longer than any write takes to reach the L2.
-Cycle watch_period(const Config& config) {
-  const Picoseconds round_trip = 4 * interconnect_link(config).latency + 2 * dram_link(config).latency;
-  const Cycle slowest =
-      Clock(config.gpu.clock_mhz).first_cycle_from(round_trip) + config.l1.store_buffer_hold;
-  return std::max<Cycle>(Cycle{1} << 15, 64 * slowest);
-}
+constexpr Cycle kWatchPeriod = Cycle{1} << 15;
 
 }  // namespace
 
@@ -40,7 +34,7 @@ void TimedEngine::run_until(Cycle cycle) {
 void TimedEngine::start(KernelRun& run) {
   run_ = &run;
   launched_at_ = now_ + chip_.config.gpu.launch_latency;
-  next_watch_ = launched_at_ + watch_period(chip_.config);
+  next_watch_ = launched_at_ + kWatchPeriod;
   dispatcher_.start(run, launched_at_);
 }
 
@@ -70,11 +64,16 @@ bool TimedEngine::advance(uint64_t cycles, Gpu::Host host) {
 }
 
 void TimedEngine::watch_for_deadlock() {
-  next_watch_ = now_ + watch_period(chip_.config);
-  if (std::exchange(chip_.progressed, false) || run_->stop_at != kNever) return run_->watch.progress_made();
+  next_watch_ = now_ + kWatchPeriod;
+  // A period lasts until all that was sent before it has landed, since any of that could end a spin.
+  if (chip_.packets.any_marked() || run_->stop_at != kNever) return;
+  chip_.packets.mark();
   std::vector<const Warp*> warps;
-  for (const auto& sm : sms_) sm->list_warps(warps);
-  if (run_->check_deadlock(warps)) run_->stop_at = now_;
+  for (const auto& sm : sms_) {
+    sm->list_warps(warps);
+    chip_.progressed |= !sm->settled();
+  }
+  if (run_->check_deadlock(warps, std::exchange(chip_.progressed, false))) run_->stop_at = now_;
 }
 
 void TimedEngine::finish() {

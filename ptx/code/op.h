@@ -138,7 +138,20 @@ struct Fence {
 };
 
 struct Barrier {
+  /// What dst[0] receives about the predicate src[2] of all threads that arrive.
+  enum class Reduction : uint8_t { kNone, kCount, kAll, kAny };
+
   bool waits;  ///< false for `bar.arrive`
+  Reduction reduction;
+};
+
+/// Which lanes must reach an instruction before any goes past it, whatever paths they took.
+enum class Meeting : uint8_t {
+  kNone,
+  kBarrier,    ///< all that have not exited
+  kReduction,  ///< the same, and they pool data
+  kWarpSync,   ///< those in the mask that is the last source
+  kExchange,   ///< the same, and they pass data: the .sync votes and shuffles
 };
 
 struct Op;
@@ -163,6 +176,7 @@ struct Op {
   };
   OpKind kind = OpKind::kCompute;
   OpClass op_class = OpClass::kSimple;
+  Meeting meeting = Meeting::kNone;
   Operand guard{kTruePredicate, Operand::Kind::kPredicate};
   std::array<Operand, 4> dst;
   std::array<Operand, 5> src;

@@ -58,6 +58,7 @@ class Decoder {
       op.execute = semantics.execute;
       op.variant = semantics.variant;
       op.op_class = semantics.op_class;
+      op.meeting = semantics.meeting;
     }
     const auto decode_operand = [this](Value value) { return operand(value); };
     op.guard = operand(instruction.guard);

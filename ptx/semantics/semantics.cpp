@@ -25,14 +25,16 @@ std::optional<Semantics> find_semantics(std::string_view mnemonic) {
   const Form* form = all_forms().find(words);
   if (form == nullptr) return std::nullopt;
   const Handler* vector_handler = vector_handlers().find(words);
-  return Semantics{.execute = vector_handler != nullptr ? *vector_handler : form->execute,
-                   .variant = Modifiers::parse(words).variant(),
-                   .op_class = form->op_class,
-                   .results = without_carry(form->results),
-                   .sources = without_carry(form->sources),
-                   .reads_carry = form->sources.carry,
-                   .writes_carry = form->results.carry,
-                   .crosses_lanes = form->crosses_lanes};
+  return Semantics{
+      .execute = vector_handler != nullptr ? *vector_handler : form->execute,
+      .variant = Modifiers::parse(words).variant(),
+      .op_class = form->op_class,
+      .results = without_carry(form->results),
+      .sources = without_carry(form->sources),
+      .reads_carry = form->sources.carry,
+      .writes_carry = form->results.carry,
+      .crosses_lanes = form->crosses_lanes,
+      .meeting = mnemonic.find(".sync") != std::string_view::npos ? Meeting::kExchange : Meeting::kNone};
 }
 
 }  // namespace heddle::ptx

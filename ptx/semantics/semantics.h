@@ -30,6 +30,7 @@ struct Semantics {
   bool reads_carry = false;
   bool writes_carry = false;
   bool crosses_lanes = false;  ///< depends on which lanes are active, so it must stay where it is
+  Meeting meeting = Meeting::kNone;
 };
 
 /// Looks up a whole mnemonic, such as "mad.lo.s32", with its modifiers in any order that PTX allows.

@@ -78,7 +78,7 @@ TEST(Allocation, AWideValueSharesRegistersWithTheNarrowOnesOfWaitingLanes) {
     ld.global.u64 %rd1, [%rd0]; add.s64 %rd1, %rd1, -1; st.global.u64 [%rd0], %rd1; bra end;
     odd: st.global.v2.u32 [%rd0], {%r1, %r2};
     end: bar.sync 0;)");
-  EXPECT_EQ(program.registers, 4);  // the address, and two more on either path
+  EXPECT_EQ(program.registers, 5);  // the address, and %r1 to %r3 before the branch
   const std::vector<uint64_t> output = run_warp(program).output;
   for (uint64_t lane = 0; lane < kMaxLanes; ++lane) {
     EXPECT_EQ(output[lane], lane % 2 == 0 ? UINT64_MAX : (lane + 2) << 32 | (lane + 1));

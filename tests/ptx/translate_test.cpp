@@ -52,13 +52,6 @@ TEST(Translate, AnIndexedBranchPicksItsLabel) {
   EXPECT_THAT(std::vector(values.begin(), values.begin() + 4), ElementsAre(1, 11, 111, 1));
 }
 
-TEST(Translate, ReducingBarriersCount) {
-  const std::string test = "setp.lt.u32 %p1, %r0, 5;";
-  EXPECT_EQ(results(test + repeated("bar.red.popc.u32 %r1, 0, !%p1;", 2) + "cvt.u64.u32 %rd1, %r1;")[0], 27);
-  EXPECT_EQ(results(test + "barrier.red.or.pred %p2, 1, 32, %p1; selp.u64 %rd1, 1, 2, %p2;")[9], 1);
-  EXPECT_EQ(results(test + "bar.red.and.pred %p2, 0, %p1; selp.u64 %rd1, 1, 2, %p2;")[0], 2);
-}
-
 TEST(Translate, TestsForSpaces) {
   const std::string tests = R"(
     isspacep.shared %p1, %rd2; isspacep.local %p2, %rd2; isspacep.global %p3, %rd2;

@@ -53,12 +53,6 @@ uint64_t Storage::address_of(const ir::Function& function) const {
   return function_address(&function - module_.functions.data());
 }
 
-uint32_t Storage::barrier_word(uint64_t barrier) {
-  const auto [entry, is_new] = barrier_words_.try_emplace(barrier);
-  if (is_new) entry->second = reserve_shared(4, 4);
-  return entry->second;
-}
-
 Value Storage::dynamic_shared_base(Width width, uint32_t alignment) {
   dynamic_alignment_ = std::max({dynamic_alignment_, alignment, kDynamicSharedAlignment});
   const Value next{Value::Kind::kConstant, false, static_cast<uint32_t>(code_.constants.size())};

@@ -40,8 +40,6 @@ class Storage {
   bool is_kernel_parameter(const ir::Variable& variable) const;
   Place place_of(const ir::Variable& variable);
   uint64_t address_of(const ir::Function& function) const;
-  /// A word of shared memory for the reductions at one barrier.
-  uint32_t barrier_word(uint64_t barrier);
 
   /// Where dynamic shared memory starts. The constant is known only once finish() has run.
   Value dynamic_shared_base(Width width, uint32_t alignment);
@@ -57,7 +55,6 @@ class Storage {
   std::unordered_map<std::string_view, const ir::Variable*> variables_;
   std::unordered_map<std::string_view, const ir::Function*> functions_;
   std::unordered_map<const ir::Variable*, Place> places_;
-  std::map<uint64_t, uint32_t> barrier_words_;
   std::map<Width, Value> dynamic_bases_;
   uint32_t dynamic_alignment_ = 1;
 };

@@ -12,34 +12,11 @@ void do_nothing(const Op& /*op*/, const Frame& /*frame*/, LaneMask /*mask*/) {}
 Instruction prepare_barrier(Activation& activation, std::span<const ir::Operand> operands, bool waits) {
   Instruction barrier;
   barrier.op.kind = OpKind::kBarrier;
-  barrier.op.barrier = {waits};
+  barrier.op.meeting = Meeting::kBarrier;
+  barrier.op.barrier = {waits, Barrier::Reduction::kNone};
   for (size_t i = 0; i < operands.size(); ++i)
     barrier.src[i] = activation.source(operands[i], Width::kNarrow);
   return barrier;
-}
-
-/// Counts, in a word of shared memory, the threads at a barrier whose predicate holds.
-Value count_at_barrier(Context& context, const Instruction& barrier, Value predicate) {
-  Code& code = context.code;
-  Emitter& emitter = context.emitter;
-  const std::optional<int64_t> number = code.literal_value(barrier.src[0]);
-  if (!number) throw Unsupported{"its barrier's number is not a literal"};
-  const Value word = code.literal(context.storage.barrier_word(*number), Width::kNarrow);
-  const Value zero = code.literal(0, Width::kNarrow);
-  const auto access_after_barrier = [&](OpKind kind, Value data) -> Instruction& {
-    emitter.emit(barrier);
-    Instruction& access = emitter.emit(local_access(kind, word, 4, data));
-    access.op.memory.space = Space::kShared;
-    return access;
-  };
-
-  const Value vote =
-      emitter.derive("selp.b32", Width::kNarrow, {code.literal(1, Width::kNarrow), zero, predicate});
-  const Value count = code.new_register(Width::kNarrow);
-  access_after_barrier(OpKind::kStore, zero);  // by then, all have read the previous count
-  access_after_barrier(OpKind::kAtomic, vote).op.atomic = find_atomic("add", "u32");
-  access_after_barrier(OpKind::kLoad, count);
-  return count;
 }
 
 void translate_reduction(Activation& activation, const ir::Instruction& instruction, Modifiers& modifiers) {
@@ -47,26 +24,30 @@ void translate_reduction(Activation& activation, const ir::Instruction& instruct
   if (operation.empty() || !modifiers.take(operation == "popc" ? "u32" : "pred")) throw Unsupported{};
   modifiers.finish();
   const auto operands = expect_operands(instruction, 3, 4);
-  const Instruction barrier = prepare_barrier(activation, operands.subspan(1, operands.size() - 2), true);
-  const Value predicate = activation.source(operands.back(), Width::kPredicate);
-  const Value result =
+  Instruction barrier = prepare_barrier(activation, operands.subspan(1, operands.size() - 2), true);
+  using Reduction = Barrier::Reduction;
+  barrier.op.meeting = Meeting::kReduction;
+  barrier.op.barrier.reduction = operation == "popc"  ? Reduction::kCount
+                                 : operation == "and" ? Reduction::kAll
+                                                      : Reduction::kAny;
+  barrier.src[2] = activation.source(operands.back(), Width::kPredicate);
+  barrier.dst[0] =
       activation.destination(operands[0], operation == "popc" ? Width::kNarrow : Width::kPredicate);
+  activation.context.emitter.emit(barrier);
+}
 
-  Context& context = activation.context;
-  const Value count = count_at_barrier(context, barrier, operation == "and" ? !predicate : predicate);
-  if (operation == "popc") {
-    context.emitter.move(result, count);
-  } else {
-    context.emitter.compute(operation == "and" ? "setp.eq.u32" : "setp.ne.u32", result,
-                            {count, context.code.literal(0, Width::kNarrow)});
-  }
+void translate_warp_barrier(Activation& activation, const ir::Instruction& instruction) {
+  Instruction barrier;
+  barrier.op.execute = do_nothing;
+  barrier.op.meeting = Meeting::kWarpSync;
+  barrier.src[0] = activation.source(expect_operands(instruction, 1)[0], Width::kNarrow);
+  activation.context.emitter.emit(barrier);
 }
 
 }  // namespace
 
 void translate_barrier(Activation& activation, const ir::Instruction& instruction) {
-  // On a reconvergence stack, the lanes that can meet are together already.
-  if (instruction.mnemonic == "bar.warp.sync") return translate_hint(activation, instruction);
+  if (instruction.mnemonic == "bar.warp.sync") return translate_warp_barrier(activation, instruction);
 
   Modifiers modifiers(instruction.mnemonic);
   modifiers.take("cta");

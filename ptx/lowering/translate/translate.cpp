@@ -159,6 +159,8 @@ class Translator {
     const std::string& name = site.callee->text;
     const ir::Function* callee = context_.storage.find_function(name);
     if (callee == nullptr || !callee->is_defined()) {
+      if (name == "__assertfail") return emitter_.trap("an assertion failed");
+      if (name == "vprintf") return emitter_.trap("unsupported call to 'printf' (vprintf) in device code");
       return emitter_.trap(fmt::format("unsupported call to undefined function '{}'", name));
     }
     size_t depth = 0;

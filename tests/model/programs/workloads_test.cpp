@@ -1,4 +1,4 @@
-// The bundled workloads, at small sizes.
+// Self-checking programs: the bundled workloads at small sizes, and divergent code.
 #include "tests/model/programs/program_test.h"
 
 namespace heddle::test {
@@ -64,6 +64,14 @@ TEST_P(Workload, IsTheSameAcrossRunsVectorWidthsAndWithSkippingOff) {
   expect_same_results(reference, passes({"simulator.vector_target=portable"}));
   const std::string avx2 = "simulator.vector_target=avx2";
   if (Heddle().call({"config", "-s", avx2}).exit_code == 0) expect_same_results(reference, passes({avx2}));
+}
+
+TEST(Divergence, LanesMeetAtBarriersAndShuffles) {
+  const std::string source = source_path("tests/model/programs/meetings.cu");
+  for (const Words& target : {Words{source}, Words{"--functional", source}}) {
+    const Outcome run = run_with({}, target);
+    EXPECT_EQ(run.out, "PASS\n") << run;
+  }
 }
 
 }  // namespace

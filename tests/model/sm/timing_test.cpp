@@ -41,6 +41,24 @@ TEST(SmTiming, ManyWarpsRunAtThePipesRate) {
   EXPECT_EQ(gpu.cycles_per_step(kSeedFloat, "ex2.approx.f32 %f1, %f1;", kKeepFloat, 1024), 32 * 8);
 }
 
+TEST(SmTiming, FetchBringsOneGroupACycle) {
+  model::Config config = one_sm();
+  config.sm.scheduler = "lrr";
+  config.sm.instruction_buffer_entries = 1;
+  EXPECT_EQ(TestGpu(config).cycles_per_step(kSeedFloat, "fma.rn.f32 %f1, %f1, %f1, %f1;", kKeepFloat, 1024),
+            32);
+}
+
+TEST(SmTiming, WarpsOutsideTheActiveSetDoNotHideWhatStallsThoseInIt) {
+  model::Config config = one_sm();
+  config.sm.scheduler = "two_level";
+  config.sm.active_warps = 1;
+  const model::Metrics metrics =
+      TestGpu(config).warm(kSeedFloat + repeat("fma.rn.f32 %f1, %f1, %f1, %f1;", 100) + kKeepFloat, 512);
+  EXPECT_GT(metrics.stalls[Stall::kComputeData], 0.7 * metrics.cycles);
+  EXPECT_EQ(metrics.stalls[Stall::kComputeStructural], 0);
+}
+
 TEST(SmTiming, ALoopPaysForItsCounterItsTestAndItsBranch) {
   TestGpu gpu;
   const auto loop = [&](int trips) {

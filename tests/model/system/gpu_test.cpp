@@ -65,6 +65,43 @@ TEST_P(EitherEngine, WarpsAtDifferentBarriersAreADeadlock) {
               testing::ContainsRegex("warp 2 of block .0, 0, 0.: waiting at barrier 1 .* 1 of 3"));
 }
 
+TEST_P(EitherEngine, NoHostCanOpenABarrier) {
+  gpu.gpu.start(prepare("shr.u32 %r1, %r0, 5; bar.sync %r1;", 64));
+  EXPECT_EQ(gpu.gpu.advance(200'000, Gpu::Host::kRunning).value().outcome, Outcome::kDeadlock);
+}
+
+TEST_P(EitherEngine, ASpinThroughOneBarrierOpensNoOther) {
+  EXPECT_EQ(run("setp.lt.u32 %p1, %r0, 32; @%p1 bar.sync 1, 64; L: bar.sync 2, 32; ld.volatile.global.u32 "
+                "%r1, [%a0]; "
+                "setp.eq.u32 %p1, %r1, 0; @%p1 bra L;",
+                64)
+                .outcome,
+            Outcome::kDeadlock);
+}
+
+TEST_P(EitherEngine, ReducingBarriersPollTheWholeBlock) {
+  run(kOwnWord + R"(setp.lt.u32 %p1, %r0, 5; bar.red.popc.u32 %r1, 0, !%p1;
+    barrier.red.or.pred %p2, 1, 96, %p1; @%p2 add.u32 %r1, %r1, 100;
+    bar.red.and.pred %p3, 0, %p1; @%p3 add.u32 %r1, %r1, 1000; st.global.u32 [%a1], %r1;)",
+      70);
+  EXPECT_THAT(gpu.read<uint32_t>(70), testing::Each(65 + 100));
+}
+
+TEST_P(EitherEngine, ShufflesInTwoArmsOfABranchAreRefused) {
+  const model::LaunchResult result = run(R"(setp.lt.u32 %p1, %r0, 16; @%p1 bra LOW;
+    shfl.sync.idx.b32 %r1, %r0, 0, 31, -1; bra END; LOW: shfl.sync.idx.b32 %r1, %r0, 31, 31, -1; END: st.global.u32 [%a0], %r1;)");
+  EXPECT_EQ(result.outcome, Outcome::kTrap);
+  EXPECT_THAT(result.diagnosis, HasSubstr("wait at different instructions"));
+}
+
+TEST_P(EitherEngine, AStrayWordReadBackInPiecesIsAFault) {
+  EXPECT_EQ(run("ld.global.u32 %r1, [%a0+-4]; st.shared.u32 [scratch], %r1; bar.sync 0; ld.shared.u8 %r2, "
+                "[scratch+1]; "
+                "st.global.u32 [%a0], %r2;")
+                .outcome,
+            Outcome::kIllegalAddress);
+}
+
 TEST_P(EitherEngine, ASpinThatNothingEndsIsADeadlock) {
   const model::LaunchResult result = run(kAwaitFlag, 1024, 3);
   EXPECT_EQ(result.outcome, Outcome::kDeadlock);
@@ -171,6 +208,49 @@ TEST(Gpu, ANewAllocationShowsNothingOfAFreedOne) {
   gpu.buffer = gpu.gpu.allocate(1024, model::Allocation::Kind::kDevice, "second")->begin;
   gpu.run(kIncrement);
   EXPECT_THAT(gpu.read<uint32_t>(32), testing::Each(1));
+}
+
+TEST(GpuDeathTest, TheHostCannotUseADevicePointer) {
+  TestGpu gpu;
+  EXPECT_DEATH(*reinterpret_cast<volatile int*>(gpu.buffer) = 1, "");
+}
+
+TEST(Gpu, ASpinIsNoDeadlockWhileItsFlagIsStillQueued) {
+  model::Config config = one_sm();
+  config.gpu.sm_count = 2;
+  config.l1.store_buffer_entries = config.l1.miss_queue_entries = 4096;
+  config.interconnect.flit_bytes = 1;
+  TestGpu gpu(config);
+  gpu.write(std::vector<uint32_t>(1 << 17));
+  // Block 1 writes zeros over zeros, which takes long and changes nothing, and then sets the flag.
+  EXPECT_EQ(
+      gpu.run(R"(mov.u32 %r1, %ctaid.x; setp.eq.u32 %p1, %r1, 0; @%p1 bra WAIT; mad.wide.u32 %a1, %r0, 4, %a0;
+    L: add.u64 %a1, %a1, 128; st.global.u32 [%a1], 0; add.u32 %r1, %r1, 1; setp.lt.u32 %p1, %r1, 3000; @%p1 bra L;
+    st.global.u32 [%a0], 1; ret;)" +
+                  kAwaitFlag,
+              32, 2)
+          .outcome,
+      Outcome::kCompleted);
+}
+
+TEST(GpuCoherence, AReleaseCoversTheStoresOfWarpsAtItsBarrier) {
+  model::Config config = one_sm();
+  config.gpu.sm_count = 2;
+  config.l1.store_buffer_hold = 3000;
+  TestGpu gpu(config);
+  // Each thread of block 1 stores to a line of its own. Block 0 counts those that it sees after the flag.
+  const model::Launch launch = gpu.prepare(
+      R"(
+    mad.wide.u32 %a1, %r0, 128, %a0; mov.u32 %r1, %ctaid.x; setp.eq.u32 %p1, %r1, 0; @%p1 bra WAIT;
+    st.global.u32 [%a1+128], 1; bar.sync 0; setp.ne.u32 %p1, %r0, 0; @%p1 ret;
+    membar.gl; st.volatile.global.u32 [%a0], 1; L: add.u32 %r1, %r1, 1; setp.lt.u32 %p1, %r1, 200; @%p1 bra L; ret;)" +
+          kAwaitFlag + "membar.gl; ld.global.u32 %r2, [%a1+128]; red.global.add.u32 [%a0+4], %r2;",
+      256, 2);
+  for (int run = 0; run < 2; ++run) {
+    gpu.write(std::vector<uint32_t>(257 * 32));
+    gpu.run(launch);
+    EXPECT_EQ(gpu.read<uint32_t>(2)[1], 256);
+  }
 }
 
 TEST(GpuCoherence, AStaleLineLastsUntilAFence) {
