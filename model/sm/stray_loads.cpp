@@ -27,6 +27,13 @@ bool is_near_allocation(const AddressSpace& memory, Address address) {
          memory.find(page + kReachBytes) != nullptr;
 }
 
+/// A quick test of a whole row, since every operand is checked once a load has strayed.
+bool may_hold_marker(const ptx::Row& row) {
+  uint32_t found = 0;
+  for (const uint32_t word : row.lanes) found |= static_cast<uint32_t>(word - kFirstMarker < kMaxMarkers);
+  return found != 0;
+}
+
 bool stores_to_shared(const Op& op) {
   return op.kind == ptx::OpKind::kStore && op.memory.space == ptx::Space::kShared &&
          op.memory.element_bytes == sizeof(uint32_t);
@@ -76,6 +83,7 @@ std::optional<Fault> StrayLoads::check_use(const Warp& warp, const Op& op, ptx::
   for (const Operand source : std::span(op.src).first(used)) {
     if (source.kind != Operand::Kind::kRegister) continue;
     const unsigned words = source.wide ? 2 : 1;
+    if (std::ranges::none_of(std::span(warp.frame.lanes<ptx::Row>(source), words), may_hold_marker)) continue;
     for (const unsigned lane : SetBits(lanes)) {
       for (const uint32_t word : std::span(warp.frame.lanes<uint32_t>(source) + lane * words, words)) {
         if (std::optional<Fault> fault = check_word(word, lane)) return fault;
