@@ -52,6 +52,23 @@ model::TraceWindow parse_window(const std::string& text) {
                            text + "'");
 }
 
+ptx::Dim3 parse_dimensions(const std::string& option, const std::string& text) {
+  const std::vector<std::string> parts = model::split(text, ',');
+  ptx::Dim3 size;
+  for (size_t axis = 0; axis < std::max<size_t>(parts.size(), 1); ++axis) {
+    const uint64_t count = axis < parts.size() ? parse_number(model::trim(parts[axis])).value_or(0) : 0;
+    if (axis > 2 || count == 0 || count > UINT32_MAX)
+      throw std::runtime_error(option + " takes X, X,Y or X,Y,Z, each from 1 up, not '" + text + "'");
+    size[axis] = count;
+  }
+  return size;
+}
+
+uint32_t parse_bytes(const std::string& option, const std::string& text) {
+  if (const uint64_t bytes = parse_number(text).value_or(UINT64_MAX); bytes <= UINT32_MAX) return bytes;
+  throw std::runtime_error(option + " must be a number of bytes, not '" + text + "'");
+}
+
 /// Those for a program's sources and its run.
 void add_program_options(CLI::App& command, RunRequest& request) {
   add_repeatable(command, "-I", request.target.include_directories, "DIR", "Look for headers there");
@@ -83,6 +100,31 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
       ->type_name("N|BEGIN:END")
       ->excludes("--functional");
   command.footer("What follows -- goes to the program: heddle run bfs.cu -- graph.txt");
+  return &command;
+}
+
+CLI::App* add_opt(CLI::App& app, OptOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("opt", "Apply the config's compiler passes to PTX, and explain them");
+  command.add_option("IN", options.input, "A PTX file, as from heddle cc -ptx")->required()->type_name("");
+  command.add_option("-o", options.output, "The new PTX; OUT.launch.json goes beside it")
+      ->required()
+      ->type_name("OUT.ptx");
+  add_config_options(command, options.config);
+  const auto add_shape = [&](const char* name, const char* placeholder, auto& value, auto parse,
+                             const char* help) {
+    command
+        .add_option_function<std::string>(
+            name, [&value, name, parse](const std::string& text) { value = parse(name, text); }, help)
+        ->type_name(placeholder);
+  };
+  add_shape("--grid", "X,Y,Z", options.shape.grid, parse_dimensions,
+            "The blocks of the launch (default: very many)");
+  add_shape("--block", "X,Y,Z", options.shape.block, parse_dimensions,
+            "The threads of a block (default: 256)");
+  add_shape("--shared", "N", options.shape.dynamic_shared_bytes, parse_bytes,
+            "Its bytes of dynamic shared memory (default: 0)");
+  command.footer("For example: heddle opt k.ptx -o coarse.ptx -c pascal -s compiler.coarsen=auto");
   return &command;
 }
 
@@ -160,6 +202,7 @@ int dispatch(const std::vector<const char*>& words) {
   }
 
   RunOptions run;
+  OptOptions opt;
   SweepOptions sweep;
   SynthOptions synth;
   ReportOptions report;
@@ -169,6 +212,7 @@ int dispatch(const std::vector<const char*>& words) {
   app.require_subcommand(1);
   const CLI::App* const is_run = add_run(app, run);
   app.add_subcommand("cc", "Build a CUDA program, in place of nvcc");
+  const CLI::App* const is_opt = add_opt(app, opt);
   const CLI::App* const is_report = add_report(app, report);
   const CLI::App* const is_sweep = add_sweep(app, sweep);
   const CLI::App* const is_synth = add_synth(app, synth);
@@ -196,6 +240,7 @@ int dispatch(const std::vector<const char*>& words) {
 
   if (is_run->parsed()) return run_command(run);
   if (is_sweep->parsed()) return sweep_command(sweep);
+  if (is_opt->parsed()) opt_command(opt);
   if (is_synth->parsed()) synth_command(synth);
   if (is_report->parsed()) report_command(report);
   if (is_config->parsed()) config_command(config);

@@ -38,6 +38,17 @@ inline int size_argument(int argc, char** argv, int usual) {
   std::exit(1);
 }
 
+/// The part that the second argument names, or else all from 1 to `count`.
+inline std::vector<int> chosen_parts(int argc, char** argv, int count) {
+  std::vector<int> parts;
+  for (int part = 1; part <= count; ++part) {
+    if (argc <= 2 || std::atoi(argv[2]) == part) parts.push_back(part);
+  }
+  if (!parts.empty()) return parts;
+  std::printf("FAIL: the second argument must be from 1 to %d\n", count);
+  std::exit(1);
+}
+
 /// Prints it, and returns the exit code.
 inline int verdict(bool ok) {
   ok &= cudaGetLastError() == cudaSuccess;

@@ -8,6 +8,7 @@
 
 #include "cli/run/simulation.h"
 #include "model/system/config_loader.h"
+#include "ptx/code/program.h"
 
 namespace heddle::cli {
 
@@ -24,6 +25,16 @@ int run_command(const RunOptions& options);
 
 /// Takes nvcc's command line, and returns the exit status.
 int cc_command(const std::vector<std::string>& words);
+
+struct OptOptions {
+  std::string input;
+  std::string output;
+  model::ConfigRequest config;
+  /// The grid is large, and every factor up to 16 and every power of two up to 32 divides it.
+  ptx::LaunchShape shape{{1'441'440}, {256}};
+};
+
+void opt_command(const OptOptions& options);
 
 struct ReportOptions {
   std::vector<std::string> results;

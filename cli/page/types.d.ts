@@ -82,6 +82,7 @@ interface Kernel extends Scope {
   blocks_per_sm: number;
   warps_per_sm: number;
   limiter: string;
+  passes: { name: string; applied: boolean; reason: string }[];
   warp_lifetimes: number[];
   longest_launch?: Launch;
 }

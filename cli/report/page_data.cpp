@@ -94,7 +94,13 @@ JsonObject kernel_data(const KernelResult& kernel, const Result& result, Depth d
       .add("blocks_per_sm", kernel.occupancy.blocks_per_sm)
       .add("warps_per_sm", fitting_warps(kernel, result.config))
       .add("warp_lifetimes", json_array(kernel.warp_lifetimes, std::identity{}))
-      .add("limiter", limiter_in_words(kernel.occupancy));
+      .add("limiter", limiter_in_words(kernel.occupancy))
+      .add("passes", json_array(kernel.passes, [](const ptx::PassReport& pass) {
+             return JsonObject()
+                 .add("name", pass.name)
+                 .add("applied", pass.applied)
+                 .add("reason", pass.reason);
+           }));
   if (depth == Depth::kEverything && kernel.longest_launch)
     data.add("longest_launch", JsonText(to_json(*kernel.longest_launch)));
   return data;

@@ -8,6 +8,7 @@
 #include "cli/report/explanation.h"
 #include "cli/report/figures.h"
 #include "cli/report/finding.h"
+#include "cli/report/pass_notes.h"
 #include "cli/report/sampling.h"
 #include "cli/report/stall_rows.h"
 #include "cli/report/table.h"
@@ -217,6 +218,7 @@ void add_profile(Screen& screen, const Result& result, const Style& style) {
   screen.add(headline(result, style));
   screen.add(overview(result));
   screen.add(kernels(result, style));
+  screen.add(pass_notes(result));
   if (!is_timed(result)) return screen.add(worst_lines(result, Measure::kInstructions, screen.room(), style));
   screen.add(stall_bars(result.total, style));
   screen.add(harmless_lines(waste_sentences(result)));

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <span>
-#include <string_view>
 
 #include "model/sm/waiting_loops.h"
 #include "ptx/code/storage.h"
@@ -13,13 +12,6 @@ namespace {
 
 using ptx::Operand;
 using ptx::OpKind;
-
-Unit pipe_named(std::string_view name, const SmConfig& sm) {
-  if (name == "int" && sm.int_pipes > 0) return Unit::kInt;
-  if (name == "tensor" && sm.tensor_pipes > 0) return Unit::kTensor;
-  if (name == "fp64" && sm.fp64_pipes > 0) return Unit::kFp64;
-  return name == "sfu" || name == "fp64" ? Unit::kSfu : Unit::kAlu;
-}
 
 void set_timing(Instruction& instruction, const Config& config) {
   const ptx::Op& op = instruction.op;

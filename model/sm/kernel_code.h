@@ -7,15 +7,11 @@
 #include <optional>
 #include <vector>
 
+#include "model/sm/units.h"
 #include "model/system/config.h"
 #include "ptx/code/program.h"
 
 namespace heddle::model {
-
-/// Branches, barriers and the like go to kControl, which takes one every cycle.
-enum class Unit : uint8_t { kAlu, kInt, kSfu, kFp64, kTensor, kControl, kLoadStore };
-inline constexpr size_t kUnitCount = 7;
-inline constexpr size_t kPipeCount = static_cast<size_t>(Unit::kControl);
 
 /// How many operands come from each bank of the register file.
 using BankReads = std::array<uint8_t, 8>;

@@ -26,8 +26,7 @@ Pipeline::Pipeline(const ClockedModule& sm, uint32_t sm_index, Chip& chip, Netwo
       first_to_issue_(partitions_.data()),
       meter_(chip.stall_log) {
   const uint32_t count = config_.partitions;
-  const std::array pipes{config_.alu_pipes, config_.int_pipes, config_.sfu_pipes, config_.fp64_pipes,
-                         config_.tensor_pipes};
+  const std::array pipes = pipe_counts(config_);
   for (uint32_t index = 0; index < count; ++index) {
     partitions_[index].scheduler = Registry<WarpScheduler>::create(config_.scheduler, config_);
     partitions_[index].collectors = OperandCollectors(config_);

@@ -211,6 +211,11 @@ struct CompilerConfig {
   std::string flags;
   std::string registers;
   bool expand_division = false;
+  std::string coarsen = "off";
+  std::string coarsen_level = "block";
+  std::string coarsen_direction = "auto";
+  uint32_t coarsen_stride = 0;
+  std::string coarsen_model = "time";
 };
 
 /// Which launches are timed; the others run functionally.

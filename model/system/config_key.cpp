@@ -48,8 +48,9 @@ bool assign(const FlagField& field, std::string_view text) {
 
 bool assign(const ChoiceField& field, std::string_view text) {
   const auto choice = std::ranges::find(field.choices, lower_case(trim(text)), lower_case);
-  if (choice == field.choices.end()) return false;
-  *field.value = *choice;
+  uint32_t number = 0;
+  if (choice == field.choices.end() && !assign(NumberField{&number, {1, field.most}, ""}, text)) return false;
+  *field.value = number > 0 ? std::to_string(number) : *choice;
   return true;
 }
 
@@ -65,7 +66,11 @@ std::string describe(const NumberField& field) {
 }
 std::string describe(const RealField& field) { return fmt::format("0.0 to {:.1f}", field.most); }
 std::string describe(const FlagField&) { return "true or false"; }
-std::string describe(const ChoiceField& field) { return one_of(field.choices); }
+std::string describe(const ChoiceField& field) {
+  std::vector<std::string> choices = field.choices;
+  if (field.most > 0) choices.push_back(fmt::format("1 to {}", field.most));
+  return one_of(choices);
+}
 std::string describe(const TextField& field) { return std::string(field.allowed); }
 
 }  // namespace

@@ -37,6 +37,7 @@ struct FlagField {
 struct ChoiceField {
   std::string* value;
   std::vector<std::string> choices;
+  uint32_t most = 0;  ///< the numbers from 1 to this are choices too
 };
 
 struct TextField {

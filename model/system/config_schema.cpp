@@ -58,6 +58,17 @@ void declare(const Section& s, CompilerConfig& c) {
          "Each thread's registers in those kernels, in place of our allocator's count.");
   s.flag("expand_division", c.expand_division,
          "Division and square root become sequences of other instructions, as on NVIDIA's GPUs.");
+  s.choice_or_number("coarsen", c.coarsen, {"off", "auto"}, 32,
+                     "How many threads are merged into one. Under auto, a model picks that for each launch.");
+  s.choice("coarsen_level", c.coarsen_level, {"block", "thread"},
+           "Merges the same thread of several blocks, or several threads of one block.");
+  s.choice("coarsen_direction", c.coarsen_direction, {"auto", "x", "y", "z"},
+           "The dimension that shrinks. Under auto it is x, unless another divides better.");
+  s.number(
+      "coarsen_stride", c.coarsen_stride, {0, 65536}, "",
+      "The distance between merged threads or blocks. With 0, warps stay whole and blocks are adjacent.");
+  s.choice("coarsen_model", c.coarsen_model, {"time", "occupancy"},
+           "What picks the factor under auto: our estimate of time, or the rule of Stawinoga and Field.");
 }
 
 void declare(const Section& s, SamplingConfig& c) {

@@ -38,6 +38,10 @@ class Section {
               const char* meaning) const {
     add(name, ChoiceField{&value, std::move(choices)}, meaning);
   }
+  void choice_or_number(std::string_view name, std::string& value, std::vector<std::string> choices,
+                        uint32_t most, const char* meaning) const {
+    add(name, ChoiceField{&value, std::move(choices), most}, meaning);
+  }
   void text(std::string_view name, std::string& value, bool (*accepts)(std::string_view), const char* allowed,
             const char* meaning) const {
     add(name, TextField{&value, accepts, allowed}, meaning);

@@ -16,6 +16,11 @@
 
 namespace heddle::ptx {
 
+bool Rewrite::operator==(const Rewrite& other) const {
+  return reports == other.reports &&
+         (kernel && other.kernel ? *kernel == *other.kernel : kernel == other.kernel);
+}
+
 KernelLibrary::KernelLibrary(std::span<const Unit> units) {
   std::vector<ParsedUnit> parsed;
   for (const auto& [text, origin] : units) parsed.push_back({ir::parse(text, origin), std::string(origin)});
@@ -48,15 +53,23 @@ std::vector<std::string> KernelLibrary::kernel_names() const {
 
 std::vector<DeviceVariable> KernelLibrary::variables() const { return device_variables(*module_); }
 
-Program KernelLibrary::compile(std::string_view kernel, const CompileOptions& options) const {
-  const ir::Function* original = module_->find_kernel(kernel);
-  if (original == nullptr) throw std::runtime_error(fmt::format("the module has no kernel '{}'", kernel));
+const ir::Function& KernelLibrary::find(std::string_view kernel) const {
+  const ir::Function* found = module_->find_kernel(kernel);
+  if (found == nullptr) throw std::runtime_error(fmt::format("the module has no kernel '{}'", kernel));
+  return *found;
+}
+
+Rewrite KernelLibrary::rewrite(std::string_view kernel, const Passes& passes, const Target& target,
+                               Launch& launch) const {
+  return run_passes(passes, find(kernel), launch, {*module_, target});
+}
+
+Program KernelLibrary::compile(std::string_view kernel, const CompileOptions& options,
+                               const Rewrite& rewrite) const {
+  const ir::Function& function = rewrite.kernel ? *rewrite.kernel : find(kernel);
   try {
-    ir::Function function = *original;
-    std::vector<PassReport> reports =
-        run_passes(options.passes, function, {*module_, options.target, options.shape});
     Program program = lowering::lower(*module_, function, options);
-    program.passes = std::move(reports);
+    program.passes = rewrite.reports;
     return program;
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(fmt::format("cannot compile kernel '{}': {}", kernel, error.what()));

@@ -16,9 +16,30 @@
 namespace heddle::ptx {
 
 namespace ir {
+struct Function;
 struct Module;
-}
+}  // namespace ir
 class Pass;
+
+/// In the order in which they run. They serve one kernel, since they may remember what they found.
+using Passes = std::vector<std::shared_ptr<Pass>>;
+
+struct Launch {
+  LaunchShape shape;
+  bool is_cooperative = false;
+  std::vector<uint32_t> added_arguments{};  ///< for the parameters that passes put after the kernel's own
+
+  auto operator<=>(const Launch&) const = default;
+};
+
+/// A kernel as passes have left it.
+struct Rewrite {
+  std::shared_ptr<const ir::Function> kernel;  ///< null if none applied
+  std::vector<PassReport> reports;
+
+  /// Compares the code itself.
+  bool operator==(const Rewrite& other) const;
+};
 
 /// A module-level variable in global or constant memory, for which the runtime finds a place.
 struct DeviceVariable {
@@ -39,9 +60,7 @@ struct DeviceVariable {
 
 struct CompileOptions {
   Target target;
-  LaunchShape shape;  ///< for passes; lowering does not depend on it
   std::function<uint64_t(const std::string& variable)> address_of;
-  std::vector<std::shared_ptr<const Pass>> passes{};  ///< in the order in which they run
   uint32_t stack_bytes = 1024;  ///< for each thread, if the kernel uses recursion or alloca
 };
 
@@ -68,11 +87,16 @@ class KernelLibrary {
   /// Throws std::runtime_error if an initial value holds an address that the module cannot supply.
   std::vector<DeviceVariable> variables() const;
 
-  /// Runs passes, lowering and register allocation. Whatever is unsupported becomes a trap, so it
+  /// Runs the passes, which may change the launch. Throws std::runtime_error for an unknown kernel.
+  Rewrite rewrite(std::string_view kernel, const Passes& passes, const Target& target, Launch& launch) const;
+
+  /// Runs lowering and register allocation. Whatever is unsupported becomes a trap, so it
   /// matters only if it is reached. Throws std::runtime_error for an unknown kernel or one past a limit.
-  Program compile(std::string_view kernel, const CompileOptions& options) const;
+  Program compile(std::string_view kernel, const CompileOptions& options, const Rewrite& rewrite = {}) const;
 
  private:
+  const ir::Function& find(std::string_view kernel) const;
+
   std::unique_ptr<ir::Module> module_;
 };
 

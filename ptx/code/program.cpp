@@ -6,8 +6,6 @@
 namespace heddle::ptx {
 namespace {
 
-uint32_t axis(const Dim3& size, uint64_t index) { return std::array{size.x, size.y, size.z}.at(index); }
-
 uint64_t read_parameter(const Constant& constant, std::span<const std::byte> arguments) {
   uint64_t bits = 0;
   std::memcpy(&bits, arguments.data() + constant.value, constant.bytes);
@@ -23,9 +21,9 @@ uint64_t evaluate(const Constant& constant, const LaunchShape& shape, std::span<
     case Constant::Kind::kParameter:
       return read_parameter(constant, arguments);
     case Constant::Kind::kBlockDimension:
-      return axis(shape.block, constant.value);
+      return shape.block[constant.value];
     case Constant::Kind::kGridDimension:
-      return axis(shape.grid, constant.value);
+      return shape.grid[constant.value];
     case Constant::Kind::kEnvironment:
       return constant.value < environment.size() ? environment[constant.value] : 0;
     case Constant::Kind::kDynamicSharedBytes:

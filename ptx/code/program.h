@@ -16,6 +16,8 @@ struct Dim3 {
   uint32_t x = 1, y = 1, z = 1;
 
   uint64_t count() const { return uint64_t{x} * y * z; }
+  uint32_t& operator[](size_t axis) { return axis == 0 ? x : axis == 1 ? y : z; }
+  uint32_t operator[](size_t axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
   auto operator<=>(const Dim3&) const = default;
 };
 
@@ -78,6 +80,8 @@ struct PassReport {
   std::string name;
   bool applied = false;
   std::string reason;
+
+  bool operator==(const PassReport&) const = default;
 };
 
 struct Program {

@@ -25,16 +25,38 @@ struct Microarchitecture {
   bool expands_division = false;
 };
 
+/// What passes know besides, to estimate a kernel's time.
+struct Pace {
+  struct Pipe {
+    uint8_t kind = 0;     ///< classes of one kind share their pipes
+    double interval = 1;  ///< between an SM's instructions
+  };
+
+  std::array<Pipe, kOpClassCount> pipes{};
+  uint32_t access_interval = 1;  ///< between an SM's memory instructions
+  uint32_t dram_latency = 0;
+  uint32_t branch_latency = 0;
+  uint32_t barrier_latency = 0;
+  uint32_t block_latency = 0;  ///< from the end of a block to the start of the next in its place
+  uint32_t ops_per_fetch = 1;  ///< that one miss in the instruction cache brings
+  double dram_bytes_per_cycle = 1;
+};
+
 struct Target {
   uint32_t warp_width = kMaxLanes;
   uint32_t sm_count = 1;
   uint32_t warps_per_sm = 48;
+  uint32_t blocks_per_sm = 8;
+  uint32_t shared_bytes_per_sm = 49152;
+  uint32_t shared_bytes_per_block = 49152;  ///< without opting in to more
+  uint32_t shared_step = 1;                 ///< a block gets shared memory in multiples of this
   uint32_t registers_per_sm = 32768;
   uint32_t max_registers = 63;  ///< for each thread; lowered by the caller until the launch's block fits
   /// The kernel takes exactly max_registers, whatever it needs or asks for.
   bool fixes_registers = false;
   /// Without it, the code keeps the PTX's arithmetic and order, so that its cycles can be counted by hand.
   std::optional<Microarchitecture> microarchitecture{};
+  Pace pace{};
 };
 
 }  // namespace heddle::ptx

@@ -70,4 +70,16 @@ const Function* Module::find_kernel(std::string_view name) const {
   return found != functions.end() && found->is_kernel && found->is_defined() ? &*found : nullptr;
 }
 
+const Function* Module::find_function(const std::string& name) const {
+  const auto alias = aliases.find(name);
+  const auto found =
+      std::ranges::find(functions, alias == aliases.end() ? name : alias->second, &Function::name);
+  return found != functions.end() ? &*found : nullptr;
+}
+
+const Variable* Module::find_variable(std::string_view name) const {
+  const auto found = std::ranges::find(variables, name, &Variable::name);
+  return found != variables.end() ? &*found : nullptr;
+}
+
 }  // namespace heddle::ptx::ir

@@ -46,6 +46,8 @@ struct Operand {
 
   /// A literal's bit pattern where an instruction or a variable has the given type.
   uint64_t encode(const ScalarType& type) const;
+
+  bool operator==(const Operand&) const = default;
 };
 
 /// Calls `visit` on an operand and on each one inside it.
@@ -79,12 +81,16 @@ struct Instruction {
   bool ends_block() const;
   /// Whether the first operand is a result.
   bool has_result() const;
+
+  bool operator==(const Instruction&) const = default;
 };
 
 /// Only the last instruction may end the block; control otherwise falls into the next block.
 struct Block {
   std::string label;  ///< may be empty
   std::vector<Instruction> instructions;
+
+  bool operator==(const Block&) const = default;
 };
 
 enum class StateSpace : uint8_t { kRegister, kParameter, kGlobal, kShared, kLocal, kConstant, kTexture };
@@ -101,11 +107,15 @@ struct Initializer {
     int64_t addend = 0;
     bool generic = false;
     uint64_t mask = 0;  ///< unless zero, the element is just this byte of the address
+
+    bool operator==(const Reference&) const = default;
   };
 
   std::vector<std::byte> bytes;       ///< may be shorter than the variable
   std::vector<Reference> references;  ///< by rising offset
   std::string opaque;                 ///< of a sampler or texture, as written
+
+  bool operator==(const Initializer&) const = default;
 };
 
 struct Variable {
@@ -122,12 +132,15 @@ struct Variable {
   uint64_t bytes() const { return uint64_t{type.bytes} * lanes * elements.value_or(1); }
   uint32_t alignment() const;
   bool is_external() const { return linkage == ".extern"; }
+  bool operator==(const Variable&) const = default;
 };
 
 /// A directive between a function's parameters and its body, such as ".maxntid 256, 1, 1".
 struct Tuning {
   std::string name;  ///< without the dot
   std::vector<Operand> values;
+
+  bool operator==(const Tuning&) const = default;
 };
 
 struct Function {
@@ -146,6 +159,8 @@ struct Function {
   uint32_t tuning(std::string_view directive) const;
   /// The labels among which a `brx.idx` chooses; null if `table` is no .branchtargets list.
   const std::vector<Operand>* branch_targets(const Operand& table) const;
+
+  bool operator==(const Function&) const = default;
 };
 
 struct Module {
@@ -160,6 +175,9 @@ struct Module {
 
   /// Null if there is no such kernel with a body.
   const Function* find_kernel(std::string_view name) const;
+  /// Both return null if there is none. An alias leads to its function.
+  const Function* find_function(const std::string& name) const;
+  const Variable* find_variable(std::string_view name) const;
 };
 
 }  // namespace heddle::ptx::ir

@@ -16,6 +16,7 @@ struct ScalarType {
 
   bool is_signed() const { return kind == Kind::kSigned; }
   bool is_predicate() const { return kind == Kind::kPredicate; }
+  bool operator==(const ScalarType&) const = default;
 };
 
 std::optional<ScalarType> find_type(std::string_view name);

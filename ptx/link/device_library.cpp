@@ -51,6 +51,11 @@ void add_device_library(std::vector<ParsedUnit>& units) {
   }
 }
 
+bool is_in_device_library(std::string_view function) {
+  return std::ranges::any_of(
+      kParts, [&](const Part& part) { return std::ranges::count(part.functions, function) > 0; });
+}
+
 std::string fault_of_calling(const std::string& function) {
   for (const auto& [name, fault] : kFaults) {
     if (name == function) return std::string(fault);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ptx/link/linker.h"
@@ -17,6 +18,9 @@ inline constexpr const char* kHeapVariable = "__heddle_heap";
 
 /// Appends the parts of the library that the units refer to. A definition in a unit wins over the library's.
 void add_device_library(std::vector<ParsedUnit>& units);
+
+/// Whether the library has a function of that name.
+bool is_in_device_library(std::string_view function);
 
 /// What to tell the user about a call to a function that has no body.
 std::string fault_of_calling(const std::string& function);

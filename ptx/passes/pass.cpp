@@ -1,17 +1,33 @@
 #include "ptx/passes/pass.h"
 
+#include <fmt/core.h>
+
 namespace heddle::ptx {
 
-std::vector<PassReport> run_passes(std::span<const std::shared_ptr<const Pass>> passes, ir::Function& kernel,
-                                   const Pass::Context& context) {
-  std::vector<PassReport> reports;
+Rewrite run_passes(const Passes& passes, const ir::Function& kernel, Launch& launch,
+                   const Pass::Context& context) {
+  Rewrite rewrite;
   for (const auto& pass : passes) {
-    ir::Function draft = kernel;
-    Pass::Verdict verdict = pass->run(draft, context);
-    if (verdict.applied) kernel = std::move(draft);
-    reports.push_back({std::string(pass->name()), verdict.applied, std::move(verdict.reason)});
+    PassReport& report = rewrite.reports.emplace_back(PassReport{std::string(pass->name()), false, ""});
+    ir::Function draft = rewrite.kernel ? *rewrite.kernel : kernel;
+    Launch changed = launch;
+    try {
+      report.reason = pass->run(draft, changed, context);
+      report.applied = true;
+      rewrite.kernel = std::make_shared<const ir::Function>(std::move(draft));
+      launch = std::move(changed);
+    } catch (const std::runtime_error& refusal) {  // or a limit of an analysis
+      report.reason = refusal.what();
+    }
   }
-  return reports;
+  return rewrite;
+}
+
+std::string place_of(const ir::Instruction& instruction, const ir::Module& module) {
+  const auto file = module.files.find(instruction.location.file);
+  if (file == module.files.end() || instruction.location.line == 0)
+    return fmt::format("line {} of the PTX", instruction.text_line);
+  return fmt::format("{}:{}", file->second.substr(file->second.rfind('/') + 1), instruction.location.line);
 }
 
 }  // namespace heddle::ptx

@@ -1,17 +1,20 @@
 // A transformation of one kernel, from PTX to PTX, that runs before lowering.
 #pragma once
 
-#include <memory>
-#include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "ptx/code/kernel_library.h"
-#include "ptx/code/program.h"
 #include "ptx/ir/module.h"
 
 namespace heddle::ptx {
+
+/// A pass throws this to leave a kernel alone. Its message is the reason.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 class Pass {
  public:
@@ -19,24 +22,24 @@ class Pass {
   struct Context {
     const ir::Module& module;  ///< for the kernel's callees and variables
     const Target& target;
-    const LaunchShape& shape;
-  };
-
-  struct Verdict {
-    bool applied = false;
-    std::string reason;  ///< a sentence for the user, either way
+    /// Unless it is null, the pass adds lines that show how it decided, and may take longer for that.
+    std::vector<std::string>* explanation = nullptr;
   };
 
   virtual ~Pass() = default;
 
   virtual std::string_view name() const = 0;
 
-  /// `kernel` is a copy, which is dropped unless the verdict is "applied": a pass may give up half way.
-  virtual Verdict run(ir::Function& kernel, const Context& context) const = 0;
+  /// Changes the kernel and its launch, and says what it did. Both are copies, so it may refuse half way.
+  /// Launches that get the same code should get the same words, or they count as variants of the kernel.
+  virtual std::string run(ir::Function& kernel, Launch& launch, const Context& context) = 0;
 };
 
 /// Runs the passes in order, each on what the earlier ones left, and reports on each.
-std::vector<PassReport> run_passes(std::span<const std::shared_ptr<const Pass>> passes, ir::Function& kernel,
-                                   const Pass::Context& context);
+Rewrite run_passes(const Passes& passes, const ir::Function& kernel, Launch& launch,
+                   const Pass::Context& context);
+
+/// "file:line" without the file's folder, or else the line of the PTX.
+std::string place_of(const ir::Instruction& instruction, const ir::Module& module);
 
 }  // namespace heddle::ptx

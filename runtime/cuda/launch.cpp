@@ -11,6 +11,7 @@
 #include "runtime/cuda/properties.h"
 #include "runtime/cuda/textures.h"
 #include "runtime/device/message.h"
+#include "runtime/device/target.h"
 
 namespace heddle::cuda {
 namespace {
@@ -40,12 +41,14 @@ void check_all_blocks_fit(Call& call, runtime::Kernel& kernel, const ptx::Launch
                             kernel.display_name(), shape.grid.count(), room));
 }
 
-std::vector<std::byte> pack(const ptx::Program& program, void** arguments) {
-  require(arguments != nullptr || program.parameters.empty(), "the arguments are null");
+std::vector<std::byte> pack(const ptx::Program& program, void** arguments, std::span<const uint32_t> added) {
+  const size_t given = program.parameters.size() - added.size();
+  require(arguments != nullptr || given == 0, "the arguments are null");
   std::vector<std::byte> packed(program.parameter_bytes);
-  for (const ptx::Parameter& parameter : program.parameters) {
-    require(*arguments != nullptr, "the pointer to an argument is null");
-    std::memcpy(packed.data() + parameter.offset, *arguments++, parameter.bytes);
+  for (size_t i = 0; i < program.parameters.size(); ++i) {
+    const void* const argument = i < given ? arguments[i] : &added[i - given];
+    require(argument != nullptr, "the pointer to an argument is null");
+    std::memcpy(packed.data() + program.parameters[i].offset, argument, program.parameters[i].bytes);
   }
   return packed;
 }
@@ -72,7 +75,7 @@ Function& function_at(Call& call, const void* kernel) {
 
 uint32_t dynamic_shared_limit(Call& call, Function& function) {
   return function.max_dynamic_shared_bytes.value_or(
-      bytes_beside_static(function, default_shared_limit(call.config())));
+      bytes_beside_static(function, runtime::default_shared_limit(call.config())));
 }
 
 uint32_t greatest_dynamic_shared_limit(Call& call, Function& function) {
@@ -88,12 +91,15 @@ runtime::KernelLaunch prepare_launch(Call& call, const void* kernel, const cudaL
   const dim3 block = config.blockDim;
   const ptx::LaunchShape shape{
       {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<uint32_t>(config.dynamicSmemBytes)};
-  runtime::Variant& variant = function.kernel.variant_for(shape);
-  runtime::KernelLaunch launch{&variant, shape, pack(*variant.program, arguments)};
-
+  runtime::KernelLaunch launch;
   require(config.attrs != nullptr || config.numAttrs == 0, "the attributes are null");
   for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs))
     apply(call, attribute, launch);
+
+  ptx::Launch changed{shape, launch.cooperative};
+  launch.variant = &function.kernel.variant_for(changed);
+  launch.shape = changed.shape;
+  launch.arguments = pack(*launch.variant->program, arguments, changed.added_arguments);
   if (launch.cooperative) check_all_blocks_fit(call, function.kernel, shape);
   return launch;
 }

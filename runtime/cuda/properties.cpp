@@ -9,11 +9,11 @@
 
 #include "runtime/cuda/refusal.h"
 #include "runtime/device/kernel.h"
+#include "runtime/device/target.h"
 
 namespace heddle::cuda {
 namespace {
 
-constexpr uint32_t kSharedBytesWithoutOptIn = 48 * 1024;
 constexpr size_t kConstantBytes = 64 * 1024;
 constexpr size_t kTexturePitchAlignment = 32;
 constexpr int kKilohertzPerMegahertz = 1000;
@@ -49,7 +49,7 @@ void describe_cores(cudaDeviceProp& properties, const model::Config& config) {
 void describe_memory(cudaDeviceProp& properties, const model::Config& config) {
   properties.totalGlobalMem = size_t{config.dram.megabytes} << 20;
   properties.totalConstMem = kConstantBytes;
-  properties.sharedMemPerBlock = default_shared_limit(config);
+  properties.sharedMemPerBlock = runtime::default_shared_limit(config);
   properties.sharedMemPerBlockOptin = opt_in_shared_limit(config);
   properties.sharedMemPerMultiprocessor = config.scratchpad.bytes;
   properties.l2CacheSize = config.l2.bytes;
@@ -92,15 +92,10 @@ void describe_textures(cudaDeviceProp& properties) {
 
 }  // namespace
 
-uint32_t default_shared_limit(const model::Config& config) {
-  const model::ScratchpadConfig& scratchpad = config.scratchpad;
-  return std::min(scratchpad.bytes,
-                  scratchpad.block_bytes > 0 ? scratchpad.block_bytes : kSharedBytesWithoutOptIn);
-}
-
 uint32_t opt_in_shared_limit(const model::Config& config) {
   const model::ScratchpadConfig& scratchpad = config.scratchpad;
-  return scratchpad.opt_in || scratchpad.block_bytes == 0 ? scratchpad.bytes : default_shared_limit(config);
+  return scratchpad.opt_in || scratchpad.block_bytes == 0 ? scratchpad.bytes
+                                                          : runtime::default_shared_limit(config);
 }
 
 // What is left zero is a feature that the model lacks.

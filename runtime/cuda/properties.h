@@ -13,9 +13,7 @@ namespace heddle::cuda {
 inline constexpr size_t kTextureAlignment = 512;
 inline constexpr size_t kMaxLinearTexels = size_t{1} << 28;
 
-/// The shared memory that a block may have unless the program asks for more.
-uint32_t default_shared_limit(const model::Config& config);
-/// The most that it can ask for.
+/// The most shared memory that a program can ask for a block to have.
 uint32_t opt_in_shared_limit(const model::Config& config);
 
 cudaDeviceProp properties_of(const model::Config& config);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -45,14 +46,23 @@ class Kernel {
   /// How many blocks of that size an SM holds; none if they cannot run.
   uint32_t blocks_per_sm(const ptx::LaunchShape& shape);
 
-  /// The code for a launch. Throws Error, which names the cause, if the machine cannot run that launch.
-  Variant& variant_for(const ptx::LaunchShape& shape);
+  /// The code for a launch, which passes may change. Throws Error, which names the cause, if the machine
+  /// cannot run the launch as it was.
+  Variant& variant_for(ptx::Launch& launch);
 
  private:
-  Variant& compiled(const ptx::LaunchShape& shape, uint32_t max_registers);
-  Variant& unconstrained(const ptx::LaunchShape& shape);
-  Variant& fitted(const ptx::LaunchShape& shape);
-  void check_dimensions(const ptx::LaunchShape& shape) const;
+  /// The kernel as written, or as passes have left it.
+  struct Version {
+    ptx::Rewrite rewrite;
+    /// By register limit, and by the size of the stack if that may matter.
+    std::map<std::pair<uint32_t, std::optional<uint64_t>>, Variant> variants{};
+  };
+
+  Variant& compiled(Version& version, uint32_t max_registers);
+  Variant& unconstrained(Version& version);
+  Variant& fitted(Version& version, const ptx::LaunchShape& shape);
+  Version& rewritten(ptx::Launch& launch);
+  void check_room(const ptx::Program& program, const ptx::LaunchShape& shape) const;
 
   std::string name_;
   std::string display_name_;
@@ -60,11 +70,19 @@ class Kernel {
   const VariableAddresses& variables_;
   const model::Config& config_;
   const Limits& limits_;
-  std::optional<uint32_t> fixed_registers_;  ///< by `compiler.registers`
-  /// By register limit, which is all that compilation takes from a launch while no pass is on, and by the
-  /// size of the stack if that may matter.
-  std::map<std::pair<uint32_t, std::optional<uint64_t>>, Variant> variants_;
+  ptx::Target target_;
+  ptx::Passes passes_;
+  Version original_;
+  std::list<Version> versions_;
+  /// What the passes made of recent launches.
+  std::map<ptx::Launch, std::pair<Version*, ptx::Launch>> plans_;
 };
+
+/// "32x8x1"
+std::string to_string(const ptx::Dim3& size);
+
+/// Throws Error, whose message starts with `kernel`, if the machine takes no such grid or block.
+void check_dimensions(const std::string& kernel, const ptx::LaunchShape& shape, const model::Config& config);
 
 model::Occupancy occupancy_of(const model::Config& config, const ptx::Program& program,
                               const ptx::LaunchShape& shape);

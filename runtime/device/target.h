@@ -1,11 +1,19 @@
-// What compilation takes from a config.
+// What compilation takes from a machine's config.
 #pragma once
 
 #include "model/system/config.h"
+#include "ptx/code/kernel_library.h"
 #include "ptx/code/target.h"
 
 namespace heddle::runtime {
 
-ptx::Target target_of(const model::Config& config);
+/// The shared memory that a block may have unless the program asks for more.
+uint32_t default_shared_limit(const model::Config& config);
+
+/// With the registers that `compiler.registers` gives the kernel of that demangled name.
+ptx::Target target_of(const model::Config& config, const std::string& kernel);
+
+/// Those that the config turns on, for one kernel.
+ptx::Passes passes_of(const model::Config& config);
 
 }  // namespace heddle::runtime

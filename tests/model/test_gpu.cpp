@@ -35,13 +35,12 @@ model::Launch TestGpu::prepare(const std::string& snippet, uint32_t threads, uin
                            shared + "ld.param.u64 %a0, [buffer]; mov.u32 %r0, %tid.x;\n" + snippet +
                            "\nret; }";
   ptx::CompileOptions options;
-  options.shape = {{blocks}, {threads}};
   options.target.warp_width = config.sm.warp_width;
   const auto arguments = std::as_bytes(std::span(&buffer, 1));
   return {.program =
               std::make_shared<ptx::Program>(ptx::KernelLibrary(text, "snippet").compile("snippet", options)),
           .display_name = "snippet",
-          .shape = options.shape,
+          .shape = {{blocks}, {threads}},
           .arguments = {arguments.begin(), arguments.end()}};
 }
 

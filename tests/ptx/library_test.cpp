@@ -87,11 +87,13 @@ class AddBlockSize : public Pass {
 
   std::string_view name() const override { return "add"; }
 
-  Verdict run(ir::Function& kernel, const Context& context) const override {
+  std::string run(ir::Function& kernel, Launch& launch, const Context& /*context*/) override {
     for (ir::Instruction& instruction : kernel.blocks[0].instructions) {
-      if (instruction.opcode() == "st") instruction.operands[1].bits += context.shape.block.x;
+      if (instruction.opcode() == "st") instruction.operands[1].bits += launch.shape.block.x;
     }
-    return {applies_, applies_ ? "it helps" : "it is unsafe"};
+    ++launch.shape.grid.x;
+    if (!applies_) throw Refusal("it is unsafe");
+    return "it helps";
   }
 
  private:
@@ -100,12 +102,12 @@ class AddBlockSize : public Pass {
 
 TEST(Passes, RunInOrderOnACopyAndAreReported) {
   const KernelLibrary library(module_text("st.global.u64 [%rd0], 1;"), "t");
-  CompileOptions options;
-  options.shape.block.x = 100;
-  for (const bool applies : {true, false, true})
-    options.passes.push_back(std::make_shared<AddBlockSize>(applies));
+  Launch launch{{{1}, {100}}};
+  Passes passes;
+  for (const bool applies : {true, false, true}) passes.push_back(std::make_shared<AddBlockSize>(applies));
 
-  const Program program = library.compile("k", options);
+  const Program program = library.compile("k", {}, library.rewrite("k", passes, {}, launch));
+  EXPECT_EQ(launch.shape.grid.x, 3);
   EXPECT_EQ(run_warp(program).output[0], 201);
   EXPECT_THAT(program.passes,
               ElementsAre(FieldsAre("add", true, "it helps"), FieldsAre("add", false, "it is unsafe"),

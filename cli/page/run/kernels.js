@@ -6,6 +6,7 @@ import { plainTick, shortName } from "../format.js";
 import { live, moreButton } from "../parts/controls.js";
 import { clipped, figureColumn, sortableTable } from "../parts/table.js";
 import { ACCENT, PALE_ACCENT, RULE, legendOf } from "../series.js";
+import { passTable } from "./passes.js";
 
 const FIRST_BARS = 8;
 
@@ -98,5 +99,5 @@ const COLUMNS = [
 /** @type {(run: RunData) => Section} */
 export function kernelSection(run) {
   const about = { id: "kernels", title: "All kernels", caption: "Click a heading to sort.", noun: "kernels" };
-  return { title: "Kernels", content: [occupancy(run), sortableTable(about, COLUMNS, run.kernels)] };
+  return { title: "Kernels", content: [occupancy(run), sortableTable(about, COLUMNS, run.kernels), passTable(run)] };
 }

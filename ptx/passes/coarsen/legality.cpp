@@ -1,0 +1,160 @@
+#include "ptx/passes/coarsen/legality.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "ptx/analysis/effects.h"
+#include "ptx/passes/pass.h"
+
+namespace heddle::ptx::coarsen {
+namespace {
+
+using analysis::BlockSet;
+using analysis::Effect;
+using analysis::Site;
+
+bool is_volatile_load(const ir::Instruction& instruction) {
+  return instruction.opcode() == "ld" && analysis::has_modifier(instruction, "volatile");
+}
+
+bool crosses_lanes(const ir::Instruction& instruction) {
+  return analysis::effect_of(instruction) == Effect::kWarp;
+}
+
+bool needs_other_threads(const ir::Instruction& instruction) {
+  return is_barrier(instruction) || crosses_lanes(instruction) || is_volatile_load(instruction);
+}
+
+/// Whether a copy can be given the value that the thread would have read.
+bool is_preserved(const ir::Operand& part) {
+  constexpr std::array kPreserved{"%tid.", "%ntid.", "%ctaid.",  "%nctaid.",
+                                  "%lane", "%nsmid", "%nwarpid", "%gridid"};
+  return part.kind != ir::Operand::Kind::kSymbol || !part.text.starts_with('%') ||
+         std::ranges::any_of(kPreserved, [&](const char* name) { return part.text.starts_with(name); });
+}
+
+class Checker {
+ public:
+  explicit Checker(const Variation& variation)
+      : variation_(variation), structure_(variation.structure), by_thread_(structure_, [this](Site site) {
+          return analysis::differs_by_thread(structure_[site], structure_.kernel);
+        }) {}
+
+  void run() const {
+    for (const ir::Tuning& tuning : structure_.kernel.tunings) {
+      if (tuning.name.find("cluster") != std::string::npos) throw Refusal("its blocks form clusters");
+    }
+    for (const Site site : structure_.sites) check_instruction(site);
+    if (const ir::Instruction* branch = analysis::find_waiting_loop(structure_))
+      refuse("the loop at {} may wait for another thread, which could be merged with it", *branch);
+    check_splits();
+    check_meetings();
+  }
+
+ private:
+  [[noreturn]] void refuse(fmt::format_string<std::string> reason, const ir::Instruction& instruction) const {
+    throw Refusal(fmt::format(reason, place_of(instruction, variation_.module)));
+  }
+
+  void check_instruction(Site site) const {
+    const ir::Instruction& instruction = structure_[site];
+    analysis::has_operand(instruction, [&](const ir::Operand& part) {
+      if (is_preserved(part)) return false;
+      throw Refusal(fmt::format("it reads {} at {}, which merging would change", part.text,
+                                place_of(instruction, variation_.module)));
+    });
+    if (is_barrier(instruction)) check_barrier(site);
+    const std::optional<ir::StateSpace> space = analysis::space_of(instruction);
+    const bool is_copied = space == ir::StateSpace::kLocal ||
+                           (space == ir::StateSpace::kShared && variation_.level == Level::kBlock);
+    if (is_copied && analysis::address_of(instruction) != nullptr && !variation_.varying.reaches(site))
+      refuse("the address at {} does not come from a variable", instruction);
+    if (variation_.level == Level::kBlock) return;
+    if (crosses_lanes(instruction) || analysis::reads_special(instruction, "%lane"))
+      refuse("the code at {} is warp-synchronous, and thread level regroups a warp's work", instruction);
+    if (is_volatile_load(instruction))
+      refuse("the volatile load at {} may be warp-synchronous, and thread level regroups a warp's work",
+             instruction);
+  }
+
+  void check_barrier(Site site) const {
+    const ir::Instruction& barrier = structure_[site];
+    if (barrier.operands.size() != (barrier.has_result() ? 3 : 1) ||
+        analysis::has_modifier(barrier, "arrive"))
+      refuse("the barrier at {} is for a part of the block", barrier);
+    const bool varies = barrier.has_result() ? barrier.guard || !barrier.operands[1].is_literal()
+                                             : variation_.varying.reaches(site);
+    if (varies || variation_.end_of_run(site) > 0)
+      refuse("the barrier at {} may differ between the merged threads", barrier);
+  }
+
+  bool reaches_barrier(BlockId block) const {
+    return structure_.find(structure_.between(block, analysis::kNoBlock), is_barrier) != nullptr;
+  }
+
+  /// A thread passes the barriers of all its live copies. At block level, threads must therefore agree on
+  /// which copies are live wherever blocks may pass different barriers.
+  void check_splits() const {
+    const ir::Instruction* early_exit = nullptr;
+    bool blocks_part = false;
+    for (const auto& [block, split] : variation_.splits) {
+      const BlockSet& region = structure_.fork(block).region.blocks;
+      const ir::Instruction* exchange = structure_.find(region, crosses_lanes);
+      if (exchange != nullptr && by_thread_.decides(block))
+        refuse("the warp operation at {} may name lanes that have exited, and a merged thread exits late",
+               *exchange);
+      const ir::Instruction* barrier = structure_.find(region, is_barrier);
+      if (barrier == nullptr) continue;
+      if (!split.is_masked)
+        refuse("merged threads may come to the barrier at {} in different iterations", *barrier);
+      if (reaches_barrier(split.leaves)) {
+        blocks_part = true;
+      } else if (by_thread_.decides(block)) {
+        early_exit = structure_.branch(block);
+      }
+    }
+    if (variation_.level == Level::kBlock && blocks_part && early_exit != nullptr)
+      refuse("some threads leave at {}, and merged blocks may then pass different barriers", *early_exit);
+  }
+
+  /// The region of a split may be written more than once, so threads that took different ways into it would
+  /// not meet there.
+  void check_meetings() const {
+    BlockSet is_split(structure_.graph.size());
+    for (const auto& [block, split] : variation_.splits) {
+      const BlockSet& region = structure_.fork(block).region.blocks;
+      for (BlockId each = 0; each < region.size(); ++each) is_split[each] = is_split[each] || region[each];
+    }
+    if (structure_.find(is_split, needs_other_threads) == nullptr) return;
+    for (BlockId block = 0; block < is_split.size(); ++block) {
+      if (!by_thread_.decides(block)) continue;
+      const BlockId join = structure_.fork(block).region.stop;
+      const std::vector<BlockId>& successors = structure_.graph[block].successors;
+      const BlockSet first = structure_.between(successors[0], join),
+                     second = structure_.between(successors[1], join);
+      BlockSet common(is_split.size()), either(is_split.size());
+      for (BlockId each = 0; each < common.size(); ++each) {
+        common[each] = is_split[each] && first[each] && second[each];
+        either[each] = is_split[each] && (first[each] || second[each]);
+      }
+      const ir::Instruction* meeting = structure_.find(common, needs_other_threads);
+      if (meeting == nullptr && structure_.find(first, is_barrier) != nullptr &&
+          structure_.find(second, is_barrier) != nullptr)
+        meeting = structure_.find(either, is_barrier);
+      if (meeting != nullptr)
+        refuse("threads may come to {} on separate paths, and must meet there", *meeting);
+    }
+  }
+
+  const Variation& variation_;
+  const analysis::Structure& structure_;
+  const analysis::Influence by_thread_;
+};
+
+}  // namespace
+
+void check_legality(const Variation& variation) { Checker(variation).run(); }
+
+}  // namespace heddle::ptx::coarsen
