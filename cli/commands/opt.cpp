@@ -12,6 +12,7 @@
 #include "ptx/ir/parser.h"
 #include "ptx/ir/printer.h"
 #include "ptx/link/names.h"
+#include "ptx/passes/footprint.h"
 #include "ptx/passes/pass.h"
 #include "runtime/device/kernel.h"
 #include "runtime/device/target.h"
@@ -51,6 +52,19 @@ std::string in_words(const ptx::LaunchShape& shape) {
                          : "");
 }
 
+/// Passes keep an instruction that the model lacks, and a malformed one, but cannot weigh it.
+Lines unsupported_code(const ptx::ir::Function& kernel, const ptx::Pass::Context& context) {
+  try {
+    Lines messages = ptx::assemble(kernel, context).messages;
+    std::erase_if(messages,
+                  [](const std::string& each) { return !each.starts_with("unsupported instruction"); });
+    for (std::string& message : messages) message.insert(0, "warning: ");
+    return messages;
+  } catch (const std::runtime_error& error) {
+    return {fmt::format("warning: the model could not run it: {}", error.what())};
+  }
+}
+
 Lines describe(const std::string& kernel, const ptx::Launch& launch, const ptx::Rewrite& rewrite,
                const Lines& explanation) {
   Lines lines{kernel};
@@ -68,6 +82,9 @@ Lines describe(const std::string& kernel, const ptx::Launch& launch, const ptx::
 void opt_command(const OptOptions& options) {
   const model::Config config = model::load_config(options.config, machine_directory());
   runtime::check_dimensions("the launch", options.shape, config);
+  if (options.shape.dynamic_shared_bytes > config.scratchpad.bytes)
+    throw std::runtime_error(
+        fmt::format("--shared exceeds the {} bytes that an SM has", config.scratchpad.bytes));
   if (options.output.empty()) throw std::runtime_error("-o needs the name of a file");
   const std::string launches_path = launch_path(options.output);
   for (const std::string& path : {options.output, launches_path}) {
@@ -85,9 +102,10 @@ void opt_command(const OptOptions& options) {
     if (!kernel.is_kernel || !kernel.is_defined()) continue;
     const std::string name = ptx::demangle(kernel.name);
     ptx::Launch launch{options.shape};
-    Lines explanation;
-    const ptx::Rewrite rewrite = ptx::run_passes(runtime::passes_of(config), kernel, launch,
-                                                 {module, runtime::target_of(config, name), &explanation});
+    const ptx::Target target = runtime::target_of(config, name);
+    Lines explanation = unsupported_code(kernel, {module, target});
+    const ptx::Rewrite rewrite =
+        ptx::run_passes(runtime::passes_of(config), kernel, launch, {module, target, &explanation});
     if (rewrite.kernel) kernel = *rewrite.kernel;
     kernels.push_back(to_json(kernel.name, options.shape, launch, rewrite));
     lines.emplace_back();

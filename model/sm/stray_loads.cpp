@@ -16,7 +16,7 @@ using ptx::Operand;
 
 /// The markers count up from here. As floats they are signalling NaNs, which no arithmetic yields.
 constexpr uint32_t kFirstMarker = 0xffa5c3e0;
-constexpr uint32_t kMaxMarkers = 16;
+constexpr uint32_t kMaxMarkers = 1024;
 
 /// Allocations begin at multiples of this, with at least as much between them.
 constexpr uint64_t kReachBytes = uint64_t{64} << 10;

@@ -49,12 +49,16 @@ bool is_coherent(const ir::Instruction& instruction);
 bool reads_carry(const ir::Instruction& instruction);
 inline bool writes_carry(const ir::Instruction& instruction) { return has_modifier(instruction, "cc"); }
 
-/// Whether `holds` is true of an operand, or of a part of one. The guard does not count.
+/// Calls `visit` on each operand and on each part of one. The guard does not count.
+template <typename Visitor>
+void for_each_operand(const ir::Instruction& instruction, const Visitor& visit) {
+  for (const ir::Operand& operand : instruction.operands) ir::for_each_part(operand, visit);
+}
+
 template <typename Test>
 bool has_operand(const ir::Instruction& instruction, const Test& holds) {
   bool found = false;
-  for (const ir::Operand& operand : instruction.operands)
-    ir::for_each_part(operand, [&](const ir::Operand& part) { found = found || holds(part); });
+  for_each_operand(instruction, [&](const ir::Operand& part) { found = found || holds(part); });
   return found;
 }
 

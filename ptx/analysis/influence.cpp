@@ -5,6 +5,19 @@
 #include "ptx/analysis/effects.h"
 
 namespace heddle::ptx::analysis {
+namespace {
+
+/// Whether a plain load may bring a signal because that instruction is in its loop.
+bool may_relay(const ir::Instruction& instruction, const ir::Instruction& load) {
+  const std::optional<ir::StateSpace> space = space_of(load);
+  if (space == ir::StateSpace::kParameter || space == ir::StateSpace::kConstant) return false;
+  const Effect effect = effect_of(instruction);
+  if (effect == Effect::kStore) return !space || space_of(instruction).value_or(*space) == space;
+  return effect == Effect::kFence || effect == Effect::kBarrier || effect == Effect::kCall ||
+         instruction.mnemonic == "bar.warp.sync";
+}
+
+}  // namespace
 
 Influence::Influence(const Structure& structure, const std::function<bool(Site)>& is_source)
     : registers_(structure.kernel.registers.size()), branches_(structure.graph.size()) {
@@ -45,27 +58,24 @@ bool differs_by_thread(const ir::Instruction& instruction, const ir::Function& k
 }
 
 const ir::Instruction* find_waiting_loop(const Structure& structure) {
-  const auto reads_signal = [](const ir::Instruction& each) {
-    return each.has_result() && is_coherent(each);
+  const auto reads_signal = [&](const ir::Instruction& each) {
+    bool is_used = false;
+    for_each_written(each, [&](RegisterId id) { is_used |= !structure.readers[id].empty(); });
+    return is_used && is_coherent(each);
   };
-  const auto has_effect = [&](const BlockSet& blocks, Effect effect) {
-    return structure.find(blocks, [&](const ir::Instruction& each) { return effect_of(each) == effect; }) !=
-           nullptr;
+  const auto listens = [&](const ir::Instruction& each) {
+    return reads_signal(each) || effect_of(each) == Effect::kFence;
   };
-  const auto may_listen = [&](const BlockSet& blocks) {
-    return structure.find(blocks, reads_signal) != nullptr || has_effect(blocks, Effect::kFence);
-  };
-  if (!may_listen(BlockSet(structure.graph.size(), true))) return nullptr;
+  if (structure.find(BlockSet(structure.graph.size(), true), listens) == nullptr) return nullptr;
   for (BlockId block = 0; block < structure.graph.size(); ++block) {
     if (structure.branch(block) == nullptr || structure.fork(block).header == kNoBlock) continue;
     const BlockSet loop = structure.leading_to(block, structure.fork(block).region.blocks);
-    if (!may_listen(loop)) continue;
-    // After a fence or a barrier, a plain load may bring the signal.
-    const bool any_load = has_effect(loop, Effect::kFence) || has_effect(loop, Effect::kBarrier);
+    if (structure.find(loop, listens) == nullptr) continue;
     const Influence signal(structure, [&](Site site) {
       const ir::Instruction& each = structure[site];
-      const bool loads = effect_of(each) == Effect::kLoad && space_of(each) != ir::StateSpace::kParameter;
-      return loop[site.block] && (reads_signal(each) || (any_load && loads));
+      const auto relays = [&](const ir::Instruction& other) { return may_relay(other, each); };
+      return loop[site.block] && (reads_signal(each) || (effect_of(each) == Effect::kLoad &&
+                                                         structure.find(loop, relays) != nullptr));
     });
     if (signal.decides(block)) return structure.branch(block);
   }

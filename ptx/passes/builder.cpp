@@ -12,6 +12,8 @@ namespace {
 
 using Kind = ir::Operand::Kind;
 
+constexpr uint64_t kParameterBytes = 4096;  ///< that every GPU takes
+
 ir::Instruction* final_jump(ir::Block& block) {
   return !block.instructions.empty() && block.instructions.back().opcode() == "bra"
              ? &block.instructions.back()
@@ -29,6 +31,12 @@ std::string_view result_type(std::string_view mnemonic) {
 }
 
 }  // namespace
+
+std::string move_of(const ir::ScalarType& type) {
+  if (type.is_predicate() || type.name == "f32" || type.name == "f64")
+    return fmt::format("mov.{}", type.name);
+  return type.bytes == 1 ? "cvt.u8.u8" : fmt::format("mov.b{}", 8 * type.bytes);
+}
 
 void Builder::stand_in_for(const ir::Instruction& instruction) {
   location_ = instruction.location;
@@ -53,6 +61,12 @@ ir::Operand Builder::add_variable(ir::Variable declaration) {
 }
 
 ir::Operand Builder::add_parameter(std::string name) {
+  uint64_t bytes = 0;
+  for (const ir::Operand& parameter : function_.parameters) {
+    const ir::Variable& each = function_.variables[parameter.index];
+    bytes = (bytes + each.alignment() - 1) / each.alignment() * each.alignment() + each.bytes();
+  }
+  if (bytes + sizeof(uint32_t) > kParameterBytes) throw Refusal("its parameters leave no room for one more");
   ir::Variable declaration;
   declaration.name = std::move(name);
   declaration.space = ir::StateSpace::kParameter;

@@ -36,6 +36,9 @@ inline ir::Operand operator!(ir::Operand predicate) {
   return predicate;
 }
 
+/// The mnemonic that copies a register or literal of that type.
+std::string move_of(const ir::ScalarType& type);
+
 class Builder {
  public:
   enum class Label : uint32_t {};
@@ -55,7 +58,7 @@ class Builder {
   ir::Operand new_register(std::string_view type, std::string name = "%t");
   ir::Operand add_register(ir::Variable declaration);
   ir::Operand add_variable(ir::Variable declaration);
-  /// Appends a 32-bit parameter to the kernel's, and loads it.
+  /// Appends a 32-bit parameter to the kernel's, and loads it. Throws Refusal if there is no room.
   ir::Operand add_parameter(std::string name);
 
   /// Throws Refusal past the limits.

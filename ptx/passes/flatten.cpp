@@ -227,7 +227,7 @@ class Flattener {
   void move(const Body& body, const ir::Operand& formal, const ir::Operand& actual, bool is_argument) {
     if (formal.kind != Kind::kRegister) return;
     const ir::Operand own = register_at(body.registers[formal.index]);
-    builder_.emit(fmt::format("mov.{}", kernel_.registers[own.index].type.name),
+    builder_.emit(move_of(kernel_.registers[own.index].type),
                   is_argument ? std::vector{own, actual} : std::vector{actual, own});
   }
 

@@ -23,18 +23,19 @@ Program assemble(const ir::Function& kernel, const Pass::Context& context) {
 
 uint64_t variable_bytes(const ir::Function& kernel, const ir::Module& module, ir::StateSpace space) {
   std::set<const ir::Variable*> seen;
-  uint64_t bytes = 0;
+  uint32_t alignment = 1;
   for (const ir::Block& block : kernel.blocks) {
     for (const ir::Instruction& instruction : block.instructions) {
-      analysis::has_operand(instruction, [&](const ir::Operand& part) {
+      analysis::for_each_operand(instruction, [&](const ir::Operand& part) {
         const ir::Variable* variable = variable_of(part, kernel, module);
-        if (variable != nullptr && variable->space == space && !variable->is_external() &&
-            seen.insert(variable).second)
-          bytes = round_up(bytes, variable->alignment()) + variable->bytes();
-        return false;
+        if (variable == nullptr || variable->space != space || variable->is_external()) return;
+        seen.insert(variable);
+        alignment = std::max(alignment, variable->alignment());
       });
     }
   }
+  uint64_t bytes = 0;
+  for (const ir::Variable* variable : seen) bytes += round_up(variable->bytes(), alignment);
   return round_up(bytes, kDynamicAlignment);
 }
 

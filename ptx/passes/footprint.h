@@ -22,7 +22,7 @@ inline Footprint footprint(const Program& program, const LaunchShape& shape) {
           uint64_t{program.shared_bytes} + shape.dynamic_shared_bytes};
 }
 
-/// Of the variables in that space that the kernel names, laid out in the order of their first use.
+/// What the variables in that space that the kernel names take at most, in whichever order they are laid out.
 uint64_t variable_bytes(const ir::Function& kernel, const ir::Module& module, ir::StateSpace space);
 
 /// As the machine allocates: whole warps, and registers and shared memory in steps.

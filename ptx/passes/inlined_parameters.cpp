@@ -68,10 +68,9 @@ class Dissolver {
                              (place == nullptr || place->kind != Kind::kVariable);
     has_indirect_access_ |= is_indirect;
     if (parameter != nullptr) return note_words(*parameter, instruction, place->bits);
-    analysis::has_operand(instruction, [&](const ir::Operand& part) {
+    analysis::for_each_operand(instruction, [&](const ir::Operand& part) {
       Parameter* named = parameter_at(&part);
       if (named != nullptr) has_taken_address_ = named->needs_memory = true;
-      return false;
     });
     if (has_indirect_access_ && has_taken_address_)
       throw Refusal("a function that it calls reads an argument through its address");
@@ -103,7 +102,7 @@ class Dissolver {
       if (!word.home)
         word.home = Builder(kernel_).new_register(fmt::format("b{}", 8 * word.bytes), "%argument");
       ir::Instruction& move = block.instructions.emplace_back(instruction);
-      move.mnemonic = fmt::format("mov.{}", analysis::type_of(instruction)->name);
+      move.mnemonic = move_of(*analysis::type_of(instruction));
       move.operands =
           instruction.opcode() == "st" ? std::vector{*word.home, element} : std::vector{element, *word.home};
       offset += word.bytes;

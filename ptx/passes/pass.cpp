@@ -3,6 +3,17 @@
 #include <fmt/core.h>
 
 namespace heddle::ptx {
+namespace {
+
+void check_bounds(const ir::Function& kernel, const Dim3& block) {
+  const uint32_t most = kernel.tuning("maxntid");
+  const uint32_t exact = kernel.tuning("reqntid");
+  if ((most > 0 && block.count() > most) || (exact > 0 && block.count() != exact))
+    throw Refusal(fmt::format("it takes blocks of {}{} threads, not {}", exact > 0 ? "" : "at most ",
+                              exact > 0 ? exact : most, block.count()));
+}
+
+}  // namespace
 
 Rewrite run_passes(const Passes& passes, const ir::Function& kernel, Launch& launch,
                    const Pass::Context& context) {
@@ -12,6 +23,7 @@ Rewrite run_passes(const Passes& passes, const ir::Function& kernel, Launch& lau
     ir::Function draft = rewrite.kernel ? *rewrite.kernel : kernel;
     Launch changed = launch;
     try {
+      check_bounds(draft, launch.shape.block);
       report.reason = pass->run(draft, changed, context);
       report.applied = true;
       rewrite.kernel = std::make_shared<const ir::Function>(std::move(draft));

@@ -23,6 +23,15 @@ std::vector<uint32_t> environment_for(Address grid_barrier) {
   return {0, static_cast<uint32_t>(grid_barrier >> 32), static_cast<uint32_t>(grid_barrier)};
 }
 
+std::string notes_on_passes(const ptx::Program& program) {
+  std::string notes;
+  for (const auto& [name, applied, reason] : program.passes) {
+    if (applied)
+      notes += fmt::format("Blocks and threads are numbered as after the pass {}: {}.\n", name, reason);
+  }
+  return notes;
+}
+
 }  // namespace
 
 KernelRunner::KernelRunner(Machine& machine, Memory& memory, LibraryHost& library)
@@ -40,9 +49,11 @@ Tickets KernelRunner::advance(uint64_t cycles, model::Gpu::Host host, uint64_t a
     }
   }
 
-  const std::vector<model::LaunchResult> results = machine_.gpu().advance(cycles, host, alarm);
+  std::vector<model::LaunchResult> results = machine_.gpu().advance(cycles, host, alarm);
   Tickets finished;
-  for (const model::LaunchResult& result : results) {
+  for (model::LaunchResult& result : results) {
+    if (!result.diagnosis.empty())
+      result.diagnosis += notes_on_passes(*running_.at(Ticket{result.number}).launch->variant->program);
     finish(result);
     finished.push_back(Ticket{result.number});
   }

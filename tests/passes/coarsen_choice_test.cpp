@@ -113,11 +113,12 @@ TEST(OccupancyModel, GivesThoseFactorsForARealKernel) {
 }
 
 TEST(TimeModel, LeavesAGridAloneThatWouldNoLongerFillTheMachine) {
-  const std::string kernel =
-      module_of("div.u32 %r10, %r4, %r3; add.u32 %r10, %r10, %r0; st.global.u32 [%a1], %r10;");
+  const std::string kernel = module_of(
+      "div.u32 %r10, %r4, %r3; div.u32 %r10, %r10, %r3; div.u32 %r10, %r10, %r3; st.global.u32 [%a1], %r10;");
   const model::Config config = machine("pascal", {"compiler.coarsen=auto"});
   EXPECT_TRUE(Rewritten(kernel, config, {{20000}, {256}}).applied());
-  EXPECT_EQ(Rewritten(kernel, config, {{20}, {256}}).reason(), "no factor is expected to make it faster");
+  EXPECT_EQ(Rewritten(kernel, config, {{20}, {256}}).reason(),
+            "no factor is estimated to make it 1.25 times as fast");
 }
 
 }  // namespace

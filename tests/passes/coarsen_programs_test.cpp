@@ -62,6 +62,7 @@ TEST(CoarsenedRun, ReportsThePassTheNewLaunchAndTheSameLines) {
   const auto lines = [](const Outcome& outcome) {
     std::set<int> numbers;
     for (const auto& line : outcome.result["kernels"][0]["lines"]) numbers.insert(line["line"].get<int>());
+    numbers.erase(26);  // the closing brace, whose exit may become part of a branch
     return numbers;
   };
   EXPECT_EQ(lines(run), lines(plain));
@@ -138,6 +139,13 @@ TEST_F(Opt, WritesPtxThatRunsWithTheLaunchBesideIt) {
   for (uint32_t i = 0; i < 1024; ++i) ASSERT_EQ(words[i], i < 30 * 32 ? i : Bench::initial(i));
 }
 
+TEST_F(Opt, WarnsOfMalformedInstructionsAndSaysWhichGridsTheCodeServes) {
+  heddle.write("in.ptx", module_of("st.global.u32 [%a1];"));
+  EXPECT_THAT(opt({"-s", "compiler.coarsen=4"}).out,
+              testing::AllOf(HasSubstr("warning: unsupported instruction 'st.global.u32'"),
+                             HasSubstr("x was a multiple of 4")));
+}
+
 TEST_F(Opt, SaysWhenNoPassIsOn) { EXPECT_THAT(opt({}).out, HasSubstr("turns on no pass")); }
 
 TEST_F(Opt, RefusesAWrongCallAndWritesNothing) {
@@ -146,6 +154,7 @@ TEST_F(Opt, RefusesAWrongCallAndWritesNothing) {
       {opt({"--grid", "4,0"}), "--grid takes"},
       {opt({"--block", "1,2,3,4"}), "--block takes"},
       {opt({"--block", "2048"}), "the block is 2048x1x1"},
+      {opt({"--shared", "1073741824"}), "--shared exceeds"},
       {opt({"--shared", "1k"}), "--shared must be"},
       {opt({"-s", "compiler.coarsen=33"}), "off, auto or 1 to 32"},
       {heddle.call({"opt", "in.ptx", "-o", "./in.ptx"}), "is the input"},

@@ -94,10 +94,10 @@ TEST(Coarsening, ThreadsThatLeaveEarlyAndBlocksThatAreMissingHoldUpNoBarrier) {
 }
 
 TEST(Coarsening, ReadsIndicesThroughCallsAndJumpTables) {
-  const std::string function = R"(.func (.reg .b32 out) block(.param .b8 odd) {
+  const std::string function = R"(.func (.reg .b32 out) block(.param .b8 odd, .reg .b8 tiny, .reg .f16 half) {
     .reg .b32 %x; ld.param.u8 %x, [odd]; mov.u32 out, %ctaid.x; mad.lo.u32 out, out, 10, %x; })";
   const Rewritten kernel = coarsened("block", R"(
-    { .param .b8 a; st.param.b8 [a], %r4; call (%r10), block, (a); }
+    { .param .b8 a; st.param.b8 [a], %r4; .reg .b8 t; .reg .f16 h; call (%r10), block, (a, t, h); }
     rem.u32 %r11, %r2, 3; TABLE: .branchtargets A, B, C; brx.idx %r11, TABLE;
     A: add.u32 %r10, %r10, 1000; B: add.u32 %r10, %r10, 1000; C: st.global.u32 [%a1], %r10;)",
                                      kShape, function);
@@ -133,9 +133,23 @@ TEST(Coarsening, SaysWhyItLeavesAKernelAlone) {
       {"mov.u32 %r10, %smid;", "%smid"},
       {"bar.sync 1, 64;", "for a part of the block"},
       {"and.b32 %r10, %r2, 1; bar.sync %r10;", "may differ between the merged threads"},
-      {leave + "vote.sync.any.pred %p1, %p0, -1;", "lanes that have exited"},
+      {leave + "vote.sync.any.pred %p1, %p0, -1;", "all lanes of a warp"},
+      {"setp.eq.u32 %p1, %r2, 0; @%p1 ret; setp.gt.u32 %p0, %r1, 9; @%p0 ret; vote.sync.any.pred %p1, %p0, "
+       "-1;",
+       "all lanes of a warp"},
+      {"setp.eq.u32 %p1, %r2, 0; @%p1 bra L; setp.gt.u32 %p0, %r1, 31; @%p0 ret; bar.sync 0; ret; L: "
+       "bar.sync 0;",
+       "may pass different barriers"},
+      {".local .b32 old; L: atom.global.cas.b32 %r10, [%a0], 0, 1; st.local.u32 [old], %r10; ld.local.u32 "
+       "%r11, [old];"
+       "setp.ne.u32 %p0, %r11, 0; @%p0 bra L;",
+       "may wait"},
+      {".shared .align 1024 .b8 a[4], b[4], c[4], d[4], e[4], f[4], g[4]; .shared .b8 h[5200]; ld.shared.u8 "
+       "%r10, [h];"
+       "st.shared.v4.u32 [a], {a, b, c, d}; st.shared.v4.u32 [e], {e, f, g, g};",
+       "bytes of shared memory"},
       {leave + "setp.eq.u32 %p1, %r2, 0; @%p1 bra L; bar.sync 0; L: bar.sync 0;",
-       "may then pass different barriers"},
+       "may pass different barriers"},
       {"setp.lt.u32 %p0, %r0, 9; @%p0 bra L; bar.sync 0; ret; L: bar.sync 0;", "on separate paths"},
       {"ld.shared.u32 %r10, [%r1];", "does not come from a variable"},
       {"ld.shared.u32 %r10, [sized];", "the launch has none"},
@@ -154,6 +168,13 @@ TEST(Coarsening, SaysWhyItLeavesAKernelAlone) {
     EXPECT_THAT(kernel.reason(), HasSubstr(reason));
   }
   EXPECT_THAT(coarsened("block", "", {{1}, {128}}).reason(), HasSubstr("no blocks to merge"));
+  const auto with_header = [](const std::string& header) {
+    return Rewritten(".version 7.0\n.target sm_75\n.address_size 64\n.entry k" + header + "{ ret; }",
+                     config_with({"compiler.coarsen=4"}), {{7}, {128}})
+        .reason();
+  };
+  EXPECT_THAT(with_header("(.param .b8 all[4096])"), HasSubstr("no room for one more"));
+  EXPECT_THAT(with_header("() .reqntid 64"), HasSubstr("blocks of 64 threads, not 128"));
   std::string lengthy;
   for (int i = 0; i < 2000; ++i) lengthy += "add.u32 %r0, %r0, %r0;";
   EXPECT_THAT(coarsened("block", lengthy, {{64}, {32}}, "", "32").reason(), HasSubstr("grow past"));

@@ -188,7 +188,7 @@ class Generator {
     if (!place.break_label.empty() && (is_together || !place.loop_has_barriers))
       return add("@{} bra {};", condition(for_whole_block),
                  pick(3) > 0 ? place.break_label : place.continue_label);
-    if ((shuffles_ && !is_together) || pick(2) == 0) return;
+    if (shuffles_ && !is_together) return;
     add("@{} {};", condition(for_whole_block), is_together && pick(2) == 0 ? "bra TAIL" : "ret");
   }
 

@@ -25,6 +25,17 @@ TEST(Fault, OutOfBoundsNamesThePlaceAndEndsAllWork) {
   }
 }
 
+TEST(Fault, SaysThatAPassHasRenumberedTheThreads) {
+  EXPECT_THAT(
+      run_faulting("stray_value_used", {"-s", "compiler.coarsen=2", "-s", "compiler.coarsen_level=thread"})
+          .err,
+      HasSubstr("numbered as after the pass coarsen"));
+}
+
+TEST(Fault, EveryCopyOfACoarsenedLoadMayStray) {
+  EXPECT_THAT(run_case("faults.cu", "stray_rows_unused", {"-s", "compiler.coarsen=32"}), Passes());
+}
+
 TEST(Fault, AStrayLoadIntoSharedMemoryCountsOnlyIfItsValueIsUsed) {
   for (const Heddle::Arguments& options : {Heddle::Arguments{}, Heddle::Arguments{"--functional"}}) {
     const Outcome unused = run_case("faults.cu", "stray_value_unused", options);

@@ -12,9 +12,8 @@
 namespace heddle::ptx::coarsen {
 namespace {
 
-/// The estimate is rough, so coarsening at all must promise this much, and each doubling the second.
-constexpr double kLeastGain = 1.05;
-constexpr double kLeastFurtherGain = 1.02;
+/// The estimate is rough, and merging slows a kernel that DRAM already bounds, so a factor must promise this.
+constexpr double kLeastGain = 1.25;
 
 /// It runs first among the passes, so it always gets the same kernel.
 class Coarsening : public Pass {
@@ -32,6 +31,7 @@ class Coarsening : public Pass {
     const uint32_t factor = settings_.factor ? *settings_.factor : choose(launch, context);
     const Scheme scheme = candidates_->scheme(factor, launch, context.target);
     kernel = candidates_->merged(scheme, launch, context.target);
+    if (context.explanation != nullptr) context.explanation->push_back(validity(scheme));
     return describe(scheme);
   }
 
@@ -49,7 +49,7 @@ class Coarsening : public Pass {
     if (factor > 1) return factor;
     throw Refusal(settings_.follows_paper
                       ? "no factor keeps the occupancy, leaves a full wave of blocks and divides the launch"
-                      : "no factor is expected to make it faster");
+                      : fmt::format("no factor is estimated to make it {} times as fast", kLeastGain));
   }
 
   uint32_t by_occupancy(const Launch& launch, const Context& context) {
@@ -73,7 +73,7 @@ class Coarsening : public Pass {
       const Candidate next = candidates_->at(factor, launch, context);
       const bool fits = next.obstacle.empty() && next.spill_bytes == 0 &&
                         resident_blocks(rounded(next.footprint, context.target), context.target) > 0;
-      if (!fits || next.cycles * kLeastFurtherGain >= cycles) break;
+      if (!fits || next.cycles >= cycles) break;
       best = factor;
       cycles = next.cycles;
     }
@@ -100,12 +100,12 @@ class Coarsening : public Pass {
         return lines.push_back(fmt::format("{:>6}  {}", factor, candidate.obstacle));
       const Footprint taken = rounded(candidate.footprint, target);
       const uint32_t blocks = resident_blocks(taken, target);
-      lines.push_back(fmt::format("{:>6}  {:>9}  {:>12}  {:>7}  {:>15}  {:>8.0f}%  {:>15}", factor,
-                                  candidate.footprint.registers, candidate.footprint.shared_bytes,
-                                  candidate.footprint.threads, blocks,
-                                  100.0 * blocks * taken.threads / target.warp_width / target.warps_per_sm,
-                                  blocks == 0 || candidate.spill_bytes > 0
-                                      ? "spills"
+      lines.push_back(fmt::format(
+          "{:>6}  {:>9}  {:>12}  {:>7}  {:>15}  {:>8.0f}%  {:>15}", factor, candidate.footprint.registers,
+          candidate.footprint.shared_bytes, candidate.footprint.threads, blocks,
+          100.0 * blocks * taken.threads / target.warp_width / target.warps_per_sm,
+          blocks == 0                 ? "does not fit"
+          : candidate.spill_bytes > 0 ? "spills"
                                       : fmt::format("{:.2f}x", plain_cycles / candidate.cycles)));
     }
   }

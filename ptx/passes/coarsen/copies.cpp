@@ -28,13 +28,12 @@ uint32_t dynamic_shared_step(const Variation& variation, const Scheme& scheme) {
   if (scheme.level == Level::kThread) return 0;
   uint32_t alignment = kDynamicAlignment;
   for (const analysis::Site site : variation.structure.sites) {
-    analysis::has_operand(variation.structure[site], [&](const ir::Operand& part) {
+    analysis::for_each_operand(variation.structure[site], [&](const ir::Operand& part) {
       const ir::Variable* variable = variable_of(part, variation.structure.kernel, variation.module);
-      if (!is_dynamic(variable)) return false;
+      if (!is_dynamic(variable)) return;
       if (scheme.dynamic_shared_bytes == 0)
         throw Refusal("it names dynamic shared memory, but the launch has none");
       alignment = std::max(alignment, variable->alignment());
-      return false;
     });
   }
   return (scheme.dynamic_shared_bytes + alignment - 1) / alignment * alignment;

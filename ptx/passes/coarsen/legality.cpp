@@ -49,7 +49,7 @@ class Checker {
     for (const Site site : structure_.sites) check_instruction(site);
     if (const ir::Instruction* branch = analysis::find_waiting_loop(structure_))
       refuse("the loop at {} may wait for another thread, which could be merged with it", *branch);
-    check_splits();
+    check_early_exits();
     check_meetings();
   }
 
@@ -60,8 +60,8 @@ class Checker {
 
   void check_instruction(Site site) const {
     const ir::Instruction& instruction = structure_[site];
-    analysis::has_operand(instruction, [&](const ir::Operand& part) {
-      if (is_preserved(part)) return false;
+    analysis::for_each_operand(instruction, [&](const ir::Operand& part) {
+      if (is_preserved(part)) return;
       throw Refusal(fmt::format("it reads {} at {}, which merging would change", part.text,
                                 place_of(instruction, variation_.module)));
     });
@@ -94,50 +94,58 @@ class Checker {
     return structure_.find(structure_.between(block, analysis::kNoBlock), is_barrier) != nullptr;
   }
 
-  /// A thread passes the barriers of all its live copies. At block level, threads must therefore agree on
-  /// which copies are live wherever blocks may pass different barriers.
-  void check_splits() const {
-    const ir::Instruction* early_exit = nullptr;
-    bool blocks_part = false;
+  /// The blocks that splits govern.
+  BlockSet split_blocks() const {
+    BlockSet blocks(structure_.graph.size());
     for (const auto& [block, split] : variation_.splits) {
       const BlockSet& region = structure_.fork(block).region.blocks;
-      const ir::Instruction* exchange = structure_.find(region, crosses_lanes);
-      if (exchange != nullptr && by_thread_.decides(block))
-        refuse("the warp operation at {} may name lanes that have exited, and a merged thread exits late",
-               *exchange);
-      const ir::Instruction* barrier = structure_.find(region, is_barrier);
-      if (barrier == nullptr) continue;
-      if (!split.is_masked)
-        refuse("merged threads may come to the barrier at {} in different iterations", *barrier);
-      if (reaches_barrier(split.leaves)) {
-        blocks_part = true;
-      } else if (by_thread_.decides(block)) {
-        early_exit = structure_.branch(block);
-      }
+      for (BlockId each = 0; each < region.size(); ++each) blocks[each] = blocks[each] || region[each];
     }
-    if (variation_.level == Level::kBlock && blocks_part && early_exit != nullptr)
-      refuse("some threads leave at {}, and merged blocks may then pass different barriers", *early_exit);
+    return blocks;
+  }
+
+  /// Whether merged threads may pass different barriers.
+  bool splits_barriers() const {
+    bool found = false;
+    for (const auto& [block, split] : variation_.splits) {
+      const ir::Instruction* barrier = structure_.find(structure_.fork(block).region.blocks, is_barrier);
+      if (barrier != nullptr && !split.is_masked)
+        refuse("merged threads may come to the barrier at {} in different iterations", *barrier);
+      found |= barrier != nullptr && reaches_barrier(split.leaves);
+    }
+    return found;
+  }
+
+  /// Barriers and warp operations do not wait for a thread that has exited. But one that leaves at or under a
+  /// split has not exited: it goes on with its other copies, and would meet the wrong ones.
+  void check_early_exits() const {
+    const bool blocks_part = splits_barriers() && variation_.level == Level::kBlock;
+    for (BlockId block = 0; block < is_split_.size(); ++block) {
+      if (!by_thread_.decides(block) || !(is_split_[block] || variation_.splits.contains(block))) continue;
+      if (const ir::Instruction* exchange =
+              structure_.find(structure_.fork(block).region.blocks, crosses_lanes))
+        refuse("the pass cannot tell that all lanes of a warp come to the warp operation at {}", *exchange);
+      const std::vector<BlockId>& sides = structure_.graph[block].successors;
+      if (blocks_part && reaches_barrier(sides[0]) != reaches_barrier(sides[1]))
+        refuse("threads may leave early at {}, and merged blocks may pass different barriers",
+               *structure_.branch(block));
+    }
   }
 
   /// The region of a split may be written more than once, so threads that took different ways into it would
   /// not meet there.
   void check_meetings() const {
-    BlockSet is_split(structure_.graph.size());
-    for (const auto& [block, split] : variation_.splits) {
-      const BlockSet& region = structure_.fork(block).region.blocks;
-      for (BlockId each = 0; each < region.size(); ++each) is_split[each] = is_split[each] || region[each];
-    }
-    if (structure_.find(is_split, needs_other_threads) == nullptr) return;
-    for (BlockId block = 0; block < is_split.size(); ++block) {
+    if (structure_.find(is_split_, needs_other_threads) == nullptr) return;
+    for (BlockId block = 0; block < is_split_.size(); ++block) {
       if (!by_thread_.decides(block)) continue;
       const BlockId join = structure_.fork(block).region.stop;
       const std::vector<BlockId>& successors = structure_.graph[block].successors;
       const BlockSet first = structure_.between(successors[0], join),
                      second = structure_.between(successors[1], join);
-      BlockSet common(is_split.size()), either(is_split.size());
+      BlockSet common(is_split_.size()), either(is_split_.size());
       for (BlockId each = 0; each < common.size(); ++each) {
-        common[each] = is_split[each] && first[each] && second[each];
-        either[each] = is_split[each] && (first[each] || second[each]);
+        common[each] = is_split_[each] && first[each] && second[each];
+        either[each] = is_split_[each] && (first[each] || second[each]);
       }
       const ir::Instruction* meeting = structure_.find(common, needs_other_threads);
       if (meeting == nullptr && structure_.find(first, is_barrier) != nullptr &&
@@ -151,6 +159,7 @@ class Checker {
   const Variation& variation_;
   const analysis::Structure& structure_;
   const analysis::Influence by_thread_;
+  const BlockSet is_split_ = split_blocks();
 };
 
 }  // namespace

@@ -56,4 +56,13 @@ std::string describe(const Scheme& scheme) {
                      scheme.is_ragged ? ", with guards for the remainder" : "");
 }
 
+std::string validity(const Scheme& scheme) {
+  if (scheme.level == Level::kThread) return "The code serves any grid, but only this block.";
+  const std::string grids = scheme.is_ragged ? "any grid"
+                                             : fmt::format("grids whose {} was a multiple of {}",
+                                                           "xyz"[scheme.axis], scheme.factor * scheme.stride);
+  return fmt::format("The code serves {}{}.", grids,
+                     scheme.dynamic_shared_bytes > 0 ? ", but only this dynamic shared memory" : "");
+}
+
 }  // namespace heddle::ptx::coarsen

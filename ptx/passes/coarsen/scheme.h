@@ -49,5 +49,7 @@ uint32_t merged_extent(const Scheme& scheme, uint32_t extent);
 
 /// "merged 4 blocks along x into one"
 std::string describe(const Scheme& scheme);
+/// A sentence on which other launches the code serves.
+std::string validity(const Scheme& scheme);
 
 }  // namespace heddle::ptx::coarsen

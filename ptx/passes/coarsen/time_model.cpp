@@ -12,6 +12,9 @@
 namespace heddle::ptx::coarsen {
 namespace {
 
+/// The share of its peak that a stream is taken to reach.
+constexpr double kDramEfficiency = 0.8;
+
 /// Each op is a block of its own.
 analysis::FlowGraph flow_graph(const Program& program) {
   analysis::FlowGraph graph(program.ops.size());
@@ -116,10 +119,10 @@ double estimated_cycles(const Effort& effort, const Footprint& footprint, uint64
   const Footprint taken = rounded(footprint, target);
   const Pace& pace = target.pace;
   const double blocks_per_sm = std::ceil(static_cast<double>(blocks) / target.sm_count);
-  const double waves = std::max(1.0, blocks_per_sm / std::max(resident_blocks(taken, target), 1U));
+  const double waves = std::ceil(blocks_per_sm / std::max(resident_blocks(taken, target), 1U));
   const double waiting = waves * (effort.latency + pace.block_latency);
   const double working = blocks_per_sm * taken.threads / target.warp_width * effort.busy_cycles;
-  const double moving = traffic / pace.dram_bytes_per_cycle;
+  const double moving = traffic / (kDramEfficiency * pace.dram_bytes_per_cycle);
   const double fetching = static_cast<double>(effort.code_size) / pace.ops_per_fetch * pace.dram_latency;
   return std::sqrt(waiting * waiting + working * working + moving * moving) + fetching;
 }

@@ -66,12 +66,11 @@ std::vector<uint32_t> Variation::find_runs(BlockId block) const {
     }
     if (analysis::writes_carry(body[i])) carry_writer = i;
     if (body[i].opcode() == "call") ends[i] = i + 1;
-    analysis::has_operand(body[i], [&](const ir::Operand& part) {
+    analysis::for_each_operand(body[i], [&](const ir::Operand& part) {
       const bool is_passed = part.kind == ir::Operand::Kind::kVariable &&
                              structure.kernel.variables[part.index].space == ir::StateSpace::kParameter &&
                              is_copied(part);
       if (is_passed) ends[first_uses.try_emplace(part.index, i).first->second] = i + 1;
-      return false;
     });
   }
   for (uint32_t first = 0; first < body.size(); first = std::max(first + 1, ends[first])) {

@@ -9,6 +9,7 @@
 #include "ptx/code/kernel_library.h"
 #include "ptx/ir/parser.h"
 #include "ptx/ir/printer.h"
+#include "ptx/passes/coarsen/coarsen.h"
 
 namespace heddle::ptx {
 namespace {
@@ -62,8 +63,15 @@ void compile_all(std::string_view text) {
   options.target.max_registers = 8 + text.size() % 16;  // few, so that small inputs spill
   options.address_of = [](const std::string& name) { return name.size() << 32; };
   const KernelLibrary library(text, "input");
-  for (const std::string& kernel : library.kernel_names())
+  coarsen::Settings coarsening{.level =
+                                   text.size() % 2 == 0 ? coarsen::Level::kBlock : coarsen::Level::kThread};
+  if (text.size() % 3 != 0) coarsening.factor = 2;
+  for (const std::string& kernel : library.kernel_names()) {
     check_program(library.compile(kernel, options), options.target);
+    Launch launch{{{1001}, {64}, 64}};
+    const Rewrite rewrite = library.rewrite(kernel, {coarsen::make_pass(coarsening)}, options.target, launch);
+    if (rewrite.kernel) check_program(library.compile(kernel, options, rewrite), options.target);
+  }
   library.variables();
 }
 

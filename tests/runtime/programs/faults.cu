@@ -71,6 +71,12 @@ void stray_value_unused() {
   CHECK(fetch(values + 31) == 6);
 }
 
+void stray_rows_unused() {
+  int* values = allocate_zeroed<int>(32);
+  sum_neighbours<<<32, 32>>>(values, 32, true);
+  CHECK(cudaDeviceSynchronize() == cudaSuccess);
+}
+
 void stray_value_used() {
   sum_neighbours<<<1, 32>>>(allocate_zeroed<int>(32), 32, false);
   expect_sticky(cudaErrorIllegalAddress);
@@ -101,8 +107,9 @@ void endless_launches() {
 }
 
 int main(int argc, char** argv) {
-  return run_case(argc, argv,
-                  {CASE(out_of_bounds), CASE(misaligned), CASE(freed), CASE(host_pointer),
-                   CASE(stray_value_unused), CASE(stray_value_used), CASE(ignored), CASE(unsupported_call),
-                   CASE(unsupported_but_not_reached), CASE(deadlock), CASE(endless_launches)});
+  return run_case(
+      argc, argv,
+      {CASE(out_of_bounds), CASE(misaligned), CASE(freed), CASE(host_pointer), CASE(stray_value_unused),
+       CASE(stray_rows_unused), CASE(stray_value_used), CASE(ignored), CASE(unsupported_call),
+       CASE(unsupported_but_not_reached), CASE(deadlock), CASE(endless_launches)});
 }
