@@ -30,9 +30,9 @@ std::vector<T> copy_to_host(const T* device, size_t count) {
   return host;
 }
 
-/// The first argument, which must be positive.
-inline int size_argument(int argc, char** argv, int usual) {
-  const int size = argc > 1 ? std::atoi(argv[1]) : usual;
+/// The first argument, or a later one, which must be positive.
+inline int size_argument(int argc, char** argv, int usual, int place = 1) {
+  const int size = argc > place ? std::atoi(argv[place]) : usual;
   if (size > 0) return size;
   std::puts("FAIL: the size must be positive");
   std::exit(1);

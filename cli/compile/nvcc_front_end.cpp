@@ -70,6 +70,7 @@ Words NvccFrontEnd::compile_command(Language language) const {
   Words command = base_command();
   append(command, {"-c", "-lineinfo", "-diag-error=20044"});
   for (const std::string& folder : options_.include_directories) append(command, {"-I", folder});
+  append(command, {"-I", include_directory() + "/portable"});
   const auto sets_level = [](const std::string& flag) { return flag.starts_with("-O"); };
   if (std::ranges::none_of(options_.flags, sets_level)) append(command, options_.host_flags);
   if (options_.traces_host) {

@@ -18,6 +18,7 @@ namespace {
 constexpr size_t kCellColumns = 24;
 constexpr size_t kTitleColumns = 36;
 constexpr size_t kMaxKernelRows = 10;
+constexpr size_t kMaxLineRows = 6;
 constexpr double kVisibleShare = 0.0005;
 constexpr const char* kAbsent = "-";
 
@@ -105,6 +106,20 @@ class Comparison {
     }
   }
 
+  /// The lines that issue most in the first result. They are known by their place.
+  void add_lines() {
+    std::vector<LineResult> ranked = lines_by_cost(first_, Measure::kInstructions);
+    ranked.resize(std::min(ranked.size(), kMaxLineRows));
+    if (!ranked.empty()) add_section("Warp efficiency by line");
+    for (const LineResult& line : ranked) {
+      add_row(shorten(short_place(line), kTitleColumns), [&](const Result& result) -> std::string {
+        const std::vector<LineResult> lines = lines_by_cost(result, Measure::kInstructions);
+        const auto same = std::ranges::find(lines, short_place(line), short_place);
+        return same != lines.end() ? percent(warp_efficiency(same->profile, result.config)) : kAbsent;
+      });
+    }
+  }
+
   std::string text(const Style& style) const { return join_lines(table_.lines(style)); }
 
  private:
@@ -158,6 +173,7 @@ std::string compare(std::span<const StoredResult> results, const Style& style) {
     comparison.add_stalls("Stalls, of warp cycles", &model::Metrics::warp_stalls);
     comparison.add_kernels();
   }
+  comparison.add_lines();
   return comparison.text(style);
 }
 

@@ -216,6 +216,11 @@ struct CompilerConfig {
   std::string coarsen_direction = "auto";
   uint32_t coarsen_stride = 0;
   std::string coarsen_model = "time";
+  std::string ccc = "off";
+  bool ccc_compress = true;
+  bool ccc_early_loads = true;
+  bool ccc_costliest_first = true;
+  bool ccc_keep_occupancy = true;
 };
 
 /// Which launches are timed; the others run functionally.

@@ -69,6 +69,16 @@ void declare(const Section& s, CompilerConfig& c) {
       "The distance between merged threads or blocks. With 0, warps stay whole and blocks are adjacent.");
   s.choice("coarsen_model", c.coarsen_model, {"time", "occupancy"},
            "What picks the factor under auto: our estimate of time, or the rule of Stawinoga and Field.");
+  s.choice("ccc", c.ccc, {"off", "marked", "auto"},
+           "Collects the tasks of divergent paths into full warps: those with HEDDLE_COLLECT, or those that "
+           "the pass finds.");
+  s.flag("ccc_compress", c.ccc_compress, "A task recomputes what follows cheaply from a smaller context.");
+  s.flag("ccc_early_loads", c.ccc_early_loads,
+         "A path's first coalesced loads happen before it is collected.");
+  s.flag("ccc_costliest_first", c.ccc_costliest_first,
+         "Where not all stacks fit, the longest paths get theirs; with false, the first in the source.");
+  s.flag("ccc_keep_occupancy", c.ccc_keep_occupancy,
+         "A path gets no stack that costs more occupancy than its gain repays.");
 }
 
 void declare(const Section& s, SamplingConfig& c) {

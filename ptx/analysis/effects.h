@@ -25,6 +25,10 @@ enum class Effect : uint8_t {
 
 Effect effect_of(const ir::Instruction& instruction);
 
+inline bool is_barrier(const ir::Instruction& instruction) {
+  return effect_of(instruction) == Effect::kBarrier;
+}
+
 /// "shared" fits ".shared::cta" too.
 bool has_modifier(const ir::Instruction& instruction, std::string_view modifier);
 

@@ -17,6 +17,22 @@ bool may_relay(const ir::Instruction& instruction, const ir::Instruction& load) 
          instruction.mnemonic == "bar.warp.sync";
 }
 
+/// Even if its sources do not.
+bool differs_by_thread(const ir::Instruction& instruction, const ir::Function& kernel) {
+  const Effect effect = effect_of(instruction);
+  const auto is_private = [&](const ir::Operand& part) {
+    if (part.kind != ir::Operand::Kind::kVariable) return false;
+    const ir::StateSpace space = kernel.variables[part.index].space;
+    const auto is_it = [&](const ir::Operand& parameter) { return parameter.index == part.index; };
+    return space == ir::StateSpace::kLocal ||
+           (space == ir::StateSpace::kParameter && std::ranges::none_of(kernel.parameters, is_it));
+  };
+  const auto is_read = [&](const char* special) { return reads_special(instruction, special); };
+  return effect == Effect::kWarp || effect == Effect::kCall || effect == Effect::kOther ||
+         is_coherent(instruction) || reads_carry(instruction) || has_operand(instruction, is_private) ||
+         std::ranges::any_of(std::array{"%tid", "%lane", "%warpid", "%clock", "%globaltimer"}, is_read);
+}
+
 }  // namespace
 
 Influence::Influence(const Structure& structure, const std::function<bool(Site)>& is_source)
@@ -42,19 +58,18 @@ Influence::Influence(const Structure& structure, const std::function<bool(Site)>
   }
 }
 
-bool differs_by_thread(const ir::Instruction& instruction, const ir::Function& kernel) {
-  const Effect effect = effect_of(instruction);
-  const auto is_private = [&](const ir::Operand& part) {
-    if (part.kind != ir::Operand::Kind::kVariable) return false;
-    const ir::StateSpace space = kernel.variables[part.index].space;
-    const auto is_it = [&](const ir::Operand& parameter) { return parameter.index == part.index; };
-    return space == ir::StateSpace::kLocal ||
-           (space == ir::StateSpace::kParameter && std::ranges::none_of(kernel.parameters, is_it));
-  };
-  const auto is_read = [&](const char* special) { return reads_special(instruction, special); };
-  return effect == Effect::kWarp || effect == Effect::kCall || effect == Effect::kOther ||
-         is_coherent(instruction) || reads_carry(instruction) || has_operand(instruction, is_private) ||
-         std::ranges::any_of(std::array{"%tid", "%lane", "%warpid", "%clock", "%globaltimer"}, is_read);
+Influence erratic_part(const Structure& structure, const Influence& varying) {
+  return {structure, [&](Site site) {
+            const ir::Instruction& instruction = structure[site];
+            if (!varying.reaches(site) || !instruction.has_result()) return false;
+            if (instruction.opcode() != "setp") return effect_of(instruction) != Effect::kNone;
+            const auto has = [&](const char* modifier) { return has_modifier(instruction, modifier); };
+            return std::ranges::any_of(std::array{"eq", "ne", "f32", "f64"}, has);
+          }};
+}
+
+Influence thread_influence(const Structure& structure) {
+  return {structure, [&](Site site) { return differs_by_thread(structure[site], structure.kernel); }};
 }
 
 const ir::Instruction* find_waiting_loop(const Structure& structure) {

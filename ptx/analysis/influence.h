@@ -27,8 +27,12 @@ class Influence {
   BlockSet branches_;
 };
 
-/// Whether an instruction's result may differ between the threads of a block, even if its sources do not.
-bool differs_by_thread(const ir::Instruction& instruction, const ir::Function& kernel);
+/// Of what varies, the part in which neighbours are likely to differ: what comes from memory, from
+/// floating-point tests or from tests for equality. Tests of indices against bounds mostly go the same way.
+Influence erratic_part(const Structure& structure, const Influence& varying);
+
+/// All that may differ between the threads of a block.
+Influence thread_influence(const Structure& structure);
 
 /// The branch of a loop that may go on until another thread signals; null if there is none.
 const ir::Instruction* find_waiting_loop(const Structure& structure);

@@ -90,6 +90,25 @@ Region Structure::region(std::span<const BlockId> starts, BlockId stop) const {
   return region;
 }
 
+std::optional<std::map<BlockId, BlockSet>> Structure::loops() const {
+  std::map<BlockId, BlockSet> found;
+  BlockSet is_passed(graph.size());
+  for (const BlockId block : dominators.blocks()) {
+    is_passed[block] = true;
+    for (const BlockId header : graph[block].successors) {
+      if (!is_passed[header]) continue;
+      if (!dominators.dominates(header, block)) return std::nullopt;
+      if (found.contains(header)) continue;
+      BlockSet dominated(graph.size());
+      for (BlockId each = 0; each < dominated.size(); ++each)
+        dominated[each] = dominators.dominates(header, each);
+      BlockSet& loop = found[header] = leading_to(header, dominated);
+      loop[header] = true;
+    }
+  }
+  return found;
+}
+
 bool Structure::is_live_at(BlockId block, RegisterId id) const {
   return std::ranges::binary_search(liveness.live_in[block], id);
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -57,6 +59,11 @@ class Structure {
   BlockSet between(BlockId start, BlockId stop) const { return between({&start, 1}, stop); }
   /// The blocks of `within` from which control may come to `end` without leaving it.
   BlockSet leading_to(BlockId end, const BlockSet& within) const;
+
+  /// The natural loops, by header. Nothing if a loop has several entries.
+  std::optional<std::map<BlockId, BlockSet>> loops() const;
+  /// The nearest other block on every way from this one to the exit; kNoBlock if there is none.
+  BlockId post_dominator(BlockId block) const { return post_dominators_.parent(block); }
 
   bool is_live_at(BlockId block, RegisterId id) const;
   size_t instruction_count(const BlockSet& blocks) const;

@@ -28,6 +28,7 @@ struct Launch {
   LaunchShape shape;
   bool is_cooperative = false;
   std::vector<uint32_t> added_arguments{};  ///< for the parameters that passes put after the kernel's own
+  bool arguments_overlap = false;           ///< two point into one allocation, or one into a variable
 
   auto operator<=>(const Launch&) const = default;
 };

@@ -74,6 +74,7 @@ struct Instruction {
   std::vector<Operand> operands;
   Location location;
   uint32_t text_line = 0;  ///< where the parser found it
+  uint32_t copy = 0;       ///< after coarsening, the merged thread that it works for, from 1; 0 for all
 
   /// The mnemonic without its modifiers; empty for a directive.
   std::string_view opcode() const { return std::string_view(mnemonic).substr(0, mnemonic.find('.')); }

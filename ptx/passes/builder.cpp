@@ -38,6 +38,13 @@ std::string move_of(const ir::ScalarType& type) {
   return type.bytes == 1 ? "cvt.u8.u8" : fmt::format("mov.b{}", 8 * type.bytes);
 }
 
+void require_block(ir::Function& kernel, const Dim3& block) {
+  std::erase_if(kernel.tunings, [](const ir::Tuning& tuning) {
+    return tuning.name == "maxntid" || tuning.name == "reqntid";
+  });
+  kernel.tunings.push_back({"reqntid", {integer(block.x), integer(block.y), integer(block.z)}});
+}
+
 void Builder::stand_in_for(const ir::Instruction& instruction) {
   location_ = instruction.location;
   text_line_ = instruction.text_line;
@@ -154,12 +161,12 @@ void Builder::drop_jumps_to_next() {
   }
 }
 
-/// Also appends to its predecessor each block that control only falls into.
-void Builder::drop_unreachable() {
+/// May also append to its predecessor each block that control only falls into.
+void Builder::drop_unreachable(bool joins_blocks) {
   function_.blocks = std::move(blocks_);
   std::vector<ir::Block>& old = function_.blocks;
   std::vector<bool> is_reached(old.size());
-  std::vector<bool> is_target(old.size());
+  std::vector<bool> is_target(old.size(), !joins_blocks);
   for (const uint32_t id : analysis::flow_graph(function_).reverse_postorder()) {
     is_reached[id] = true;
     if (const ir::Instruction* jump = final_jump(old[id])) is_target[jump->operands[0].index] = true;
@@ -180,15 +187,25 @@ void Builder::drop_unreachable() {
   }
 }
 
-void Builder::finish() {
+void Builder::resolve_labels() {
   if (blocks_.size() > 1 && blocks_.back().instructions.empty()) blocks_.pop_back();
   for (ir::Block& block : blocks_) {
     if (ir::Instruction* jump = final_jump(block)) jump->operands[0].index = places_[jump->operands[0].index];
   }
+}
+
+void Builder::finish() {
+  resolve_labels();
   thread_jumps();
-  drop_unreachable();
+  drop_unreachable(true);
   drop_jumps_to_next();
-  drop_unreachable();
+  drop_unreachable(true);
+  function_.blocks = std::move(blocks_);
+}
+
+void Builder::finish_as_written() {
+  resolve_labels();
+  drop_unreachable(false);
   function_.blocks = std::move(blocks_);
 }
 

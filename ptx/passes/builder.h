@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ptx/code/program.h"
 #include "ptx/ir/module.h"
 
 namespace heddle::ptx {
@@ -38,6 +39,16 @@ inline ir::Operand operator!(ir::Operand predicate) {
 
 /// The mnemonic that copies a register or literal of that type.
 std::string move_of(const ir::ScalarType& type);
+
+/// Puts a 32-bit register in the place of a special one, which old PTX may read as 16 bits.
+inline void replace_special(ir::Instruction& instruction, ir::Operand& special, ir::Operand replacement) {
+  special = std::move(replacement);
+  if (instruction.opcode() == "mov" && instruction.mnemonic.ends_with("16"))
+    instruction.mnemonic = "cvt.u16.u32";
+}
+
+/// From now on, the kernel can be launched only with blocks of that shape.
+void require_block(ir::Function& kernel, const Dim3& block);
 
 class Builder {
  public:
@@ -76,12 +87,15 @@ class Builder {
 
   /// Gives the function its new body, without unreachable code and needless jumps. The last block stays.
   void finish();
+  /// The same, but each label still starts a block.
+  void finish_as_written();
 
  private:
   ir::Operand plain(const ir::Operand& predicate);
   uint32_t destination(uint32_t block) const;
   void thread_jumps();
-  void drop_unreachable();
+  void resolve_labels();
+  void drop_unreachable(bool joins_blocks);
   void drop_jumps_to_next();
 
   ir::Function& function_;

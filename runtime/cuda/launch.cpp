@@ -97,6 +97,9 @@ runtime::KernelLaunch prepare_launch(Call& call, const void* kernel, const cudaL
     apply(call, attribute, launch);
 
   ptx::Launch changed{shape, launch.cooperative};
+  if (call.config().compiler.ccc != "off")
+    changed.arguments_overlap =
+        call.device().memory().overlap(pack(function.kernel.unconstrained_program(), arguments, {}));
   launch.variant = &function.kernel.variant_for(changed);
   launch.shape = changed.shape;
   launch.arguments = pack(*launch.variant->program, arguments, changed.added_arguments);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <set>
 #include <utility>
 
 #include "runtime/device/error.h"
@@ -165,6 +166,17 @@ void Memory::copy_row(Address to, MemoryKind to_kind, Address from, MemoryKind f
 
 void Memory::fill(const Region& to, std::byte value) {
   for (uint64_t row = 0; row < to.height; ++row) machine_.gpu().fill(to.row(row), value, to.width);
+}
+
+bool Memory::overlap(std::span<const std::byte> arguments) const {
+  std::set<const Block*> reached;
+  for (size_t at = 0; at + sizeof(Address) <= arguments.size(); at += sizeof(Address)) {
+    Address word = 0;
+    std::memcpy(&word, &arguments[at], sizeof word);
+    const Block* const block = find(word);
+    if (block != nullptr && (block->is_variable || !reached.insert(block).second)) return true;
+  }
+  return false;
 }
 
 void Memory::digest_shared(std::span<const std::byte> arguments) {

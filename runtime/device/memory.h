@@ -75,6 +75,9 @@ class Memory {
   bool any_shared() const { return shared_count_ > 0; }
   bool is_shared_range(Address begin, uint64_t bytes) const;
 
+  /// Whether two words of a kernel's arguments point into one allocation, or one into a variable.
+  bool overlap(std::span<const std::byte> arguments) const;
+
   /// These act at once, on checked regions of one shape.
   void copy(const Region& to, const Region& from);
   void fill(const Region& to, std::byte value);

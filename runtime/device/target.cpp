@@ -4,6 +4,7 @@
 
 #include "model/sm/units.h"
 #include "model/system/config_lists.h"
+#include "ptx/passes/ccc/ccc.h"
 #include "ptx/passes/coarsen/coarsen.h"
 
 namespace heddle::runtime {
@@ -100,6 +101,9 @@ ptx::Passes passes_of(const model::Config& config) {
   ptx::Passes passes;
   if (config.compiler.coarsen != "off")
     passes.push_back(ptx::coarsen::make_pass(coarsening_of(config.compiler)));
+  if (const model::CompilerConfig& c = config.compiler; c.ccc != "off")
+    passes.push_back(ptx::ccc::make_pass(
+        {c.ccc == "marked", c.ccc_compress, c.ccc_early_loads, c.ccc_costliest_first, c.ccc_keep_occupancy}));
   return passes;
 }
 

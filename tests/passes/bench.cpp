@@ -83,7 +83,8 @@ std::vector<uint32_t> Bench::run(const std::string& module, const ptx::Launch& l
                .arguments = {bytes.begin(), bytes.end()},
                .functional = !timed});
   const model::LaunchResult result = gpu_->advance(UINT64_MAX, model::Gpu::Host::kBlocked).at(0);
-  EXPECT_EQ(result.outcome, model::Outcome::kCompleted) << result.diagnosis;
+  diagnosis = result.diagnosis;
+  if (result.outcome != model::Outcome::kCompleted) return {};
   metrics = result.profile.metrics;
   gpu_->copy_to_host(std::as_writable_bytes(std::span(words)), buffer_);
   return words;

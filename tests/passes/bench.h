@@ -47,12 +47,13 @@ class Bench {
   explicit Bench(const model::Config& config);
   ~Bench();
 
-  /// Returns the buffer, whose word i starts as initial(i). The launch must complete.
+  /// Returns the buffer, whose word i starts as initial(i). It is empty if the launch fails.
   std::vector<uint32_t> run(const std::string& module, const ptx::Launch& launch, uint32_t n,
                             bool timed = false);
   static uint32_t initial(uint32_t i) { return (i * 2654435761U) >> 12; }
 
   model::Metrics metrics;  ///< of the last run
+  std::string diagnosis;
 
  private:
   model::Config config_;

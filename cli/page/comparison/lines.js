@@ -14,7 +14,7 @@ const VISIBLE_CHANGE = 0.0005;
 
 /** A line is known by its text, so that it is found again after an edit above it.
  * @type {(lines: Line[]) => Map<string, Line>} */
-const byText = (lines) =>
+export const byText = (lines) =>
   identified(
     sort(lines, ({ line }) => line),
     ({ file, line, text }) => `${baseName(file)}\n${text || line}`,

@@ -11,6 +11,7 @@ import { setting, termTable } from "../parts/table.js";
 import { RUN_FACTS } from "../run/setup.js";
 import { VIEWS, energyComponents, segmentsOf, stallClasses } from "../series.js";
 import { breakdown, stallSeconds } from "./breakdown.js";
+import { lineEfficiency } from "./efficiency.js";
 import { identified } from "./identity.js";
 import { movedLines } from "./lines.js";
 
@@ -131,14 +132,15 @@ export function showComparison(comparison) {
   const known = runs.map((run) => identified(run.kernels, ({ name }) => name));
   const kernels = new Map(known.flatMap((own) => [...own].map(([key, kernel]) => [key, shortName(kernel)])));
   const page = live({ identity: "" }, ({ identity }, change) => {
-    const entries = runs.map(({ label, total }, index) => ({
+    const entries = runs.map(({ label, total, config }, index) => ({
       label,
+      warpWidth: Number(config["sm.warp_width"]),
       metrics: identity ? known[index].get(identity) : total,
     }));
     const sections = [
       { title: "Setup", content: [differences(comparison)] },
       { title: "Stalls", content: [stalls(entries)] },
-      { title: "Lines", content: [lines(entries)] },
+      { title: "Lines", content: [lines(entries), lineEfficiency(entries)] },
       { title: "Energy", content: [energy(entries)] },
       { title: "Figures", content: [figures(entries)] },
     ];

@@ -114,12 +114,12 @@ ir::Instruction Copies::instruction_of(ir::Instruction original, uint32_t copy) 
     if (part.kind == Kind::kRegister) {
       part = register_of(part, copy);
     } else if (part.text == variation_.index || part.text == variation_.extent) {
-      part = part.text == variation_.index ? index_of(copy) : extent_;
-      if (original.opcode() == "mov" && original.mnemonic.ends_with("16")) original.mnemonic = "cvt.u16.u32";
+      replace_special(original, part, part.text == variation_.index ? index_of(copy) : extent_);
     } else if (copy > 0 && variation_.is_copied(part)) {
       part = variable_of(part, copy);
     }
   };
+  original.copy = copy + 1;
   if (original.guard) rename(*original.guard);
   for (ir::Operand& operand : original.operands) ir::for_each_part(operand, rename);
   return original;

@@ -18,7 +18,9 @@ struct Interleaver {
       if (end > 0) {
         write_run(std::span(body).subspan(i, end - i));
       } else if (!variation.varying.reaches({block, i})) {
-        builder.emit(copies.instruction_of(body[i], 0));
+        ir::Instruction common = copies.instruction_of(body[i], 0);
+        common.copy = 0;
+        builder.emit(std::move(common));
       } else if (is_barrier(body[i])) {
         write_reduction(body[i]);
       } else {

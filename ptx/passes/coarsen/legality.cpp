@@ -38,9 +38,9 @@ bool is_preserved(const ir::Operand& part) {
 class Checker {
  public:
   explicit Checker(const Variation& variation)
-      : variation_(variation), structure_(variation.structure), by_thread_(structure_, [this](Site site) {
-          return analysis::differs_by_thread(structure_[site], structure_.kernel);
-        }) {}
+      : variation_(variation),
+        structure_(variation.structure),
+        by_thread_(analysis::thread_influence(structure_)) {}
 
   void run() const {
     for (const ir::Tuning& tuning : structure_.kernel.tunings) {

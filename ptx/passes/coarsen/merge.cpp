@@ -261,10 +261,7 @@ void adjust_tunings(ir::Function& kernel, const Scheme& scheme) {
   }
   Dim3 block = scheme.block;
   block[scheme.axis] = merged_extent(scheme, block[scheme.axis]);
-  std::erase_if(kernel.tunings, [](const ir::Tuning& tuning) {
-    return tuning.name == "maxntid" || tuning.name == "reqntid";
-  });
-  kernel.tunings.push_back({"reqntid", {integer(block.x), integer(block.y), integer(block.z)}});
+  require_block(kernel, block);
 }
 
 }  // namespace

@@ -41,7 +41,9 @@ class Sampler {
         arrivals_(structure.graph.size()) {}
 
   SampleRun run() {
-    find_loops();
+    auto loops = structure_.loops();
+    if (!loops) return {.is_complete = false};
+    loops_ = std::move(*loops);
     arrive(0, arithmetic_.all_threads());
     run_blocks(BlockSet(structure_.graph.size(), true), analysis::kNoBlock, false);
     return outcome_;
@@ -53,22 +55,6 @@ class Sampler {
     SampleThreads threads;
     std::vector<SampleRegister> values;
   };
-
-  void find_loops() {
-    const analysis::DominatorTree& dominators = structure_.dominators;
-    BlockSet is_passed(structure_.graph.size());
-    for (const BlockId block : dominators.blocks()) {
-      is_passed[block] = true;
-      for (const BlockId header : structure_.graph[block].successors) {
-        if (!is_passed[header] || loops_.contains(header)) continue;
-        BlockSet dominated(is_passed.size());
-        for (BlockId each = 0; each < dominated.size(); ++each)
-          dominated[each] = dominators.dominates(header, each);
-        outcome_.is_complete &= dominated[block];
-        loops_[header] = structure_.leading_to(header, dominated);
-      }
-    }
-  }
 
   /// Once, and each inner loop twice.
   void run_blocks(const BlockSet& blocks, BlockId header, bool is_last) {

@@ -19,10 +19,6 @@ constexpr size_t kMaxSharedInstructions = 32;
 
 }  // namespace
 
-bool is_barrier(const ir::Instruction& instruction) {
-  return analysis::effect_of(instruction) == Effect::kBarrier;
-}
-
 Variation::Variation(const analysis::Structure& kernel_structure, const ir::Module& kernel_module,
                      Level merged_level, uint32_t axis)
     : structure(kernel_structure),
@@ -32,7 +28,7 @@ Variation::Variation(const analysis::Structure& kernel_structure, const ir::Modu
       extent(along(level == Level::kBlock ? "%nctaid" : "%ntid", axis)),
       run_ends_(find_runs()),
       varying(structure, [this](Site site) { return is_source(site); }) {
-  const analysis::Influence erratic(structure, [this](Site site) { return is_erratic(site); });
+  const analysis::Influence erratic = analysis::erratic_part(structure, varying);
   for (BlockId block = 0; block < structure.graph.size(); ++block) {
     if (varying.decides(block)) splits[block] = plan(block, erratic.decides(block));
   }
@@ -87,15 +83,6 @@ bool Variation::is_source(Site site) const {
          (effect == Effect::kBarrier && instruction.has_result()) ||
          analysis::has_operand(
              instruction, [&](const ir::Operand& part) { return part.text == index || is_copied(part); });
-}
-
-/// Whether neighbouring copies are likely to get unlike results. Tests of indices against bounds seldom do.
-bool Variation::is_erratic(Site site) const {
-  const ir::Instruction& instruction = structure[site];
-  if (!varying.reaches(site) || !instruction.has_result()) return false;
-  if (instruction.opcode() != "setp") return analysis::effect_of(instruction) != Effect::kNone;
-  const auto has = [&](const char* modifier) { return analysis::has_modifier(instruction, modifier); };
-  return std::ranges::any_of(std::array{"eq", "ne", "f32", "f64"}, has);
 }
 
 Split Variation::plan(BlockId branch, bool is_erratic) const {

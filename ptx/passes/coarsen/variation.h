@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "ptx/analysis/effects.h"
 #include "ptx/analysis/influence.h"
 #include "ptx/analysis/structure.h"
 #include "ptx/passes/coarsen/scheme.h"
@@ -11,6 +12,7 @@
 namespace heddle::ptx::coarsen {
 
 using analysis::BlockId;
+using analysis::is_barrier;
 
 /// A branch on which copies may disagree.
 struct Split {
@@ -20,8 +22,6 @@ struct Split {
   BlockId stays = 0;
   BlockId leaves = 0;
 };
-
-bool is_barrier(const ir::Instruction& instruction);
 
 class Variation {
  public:
@@ -46,7 +46,6 @@ class Variation {
   std::vector<uint32_t> find_runs(BlockId block) const;
   std::vector<std::vector<uint32_t>> find_runs() const;
   bool is_source(analysis::Site site) const;
-  bool is_erratic(analysis::Site site) const;
   Split plan(BlockId branch, bool is_erratic) const;
 
   std::vector<std::vector<uint32_t>> run_ends_;

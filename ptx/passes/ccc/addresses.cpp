@@ -1,0 +1,215 @@
+#include "ptx/passes/ccc/addresses.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "ptx/analysis/effects.h"
+#include "ptx/passes/flatten.h"
+
+namespace heddle::ptx::ccc {
+namespace {
+
+using analysis::RegisterId;
+using analysis::Site;
+using Kind = ir::Operand::Kind;
+
+constexpr unsigned kMaxSteps = 256;
+
+bool is_integer(const ir::Instruction& instruction) {
+  const auto has = [&](const char* modifier) { return analysis::has_modifier(instruction, modifier); };
+  const std::optional<ir::ScalarType> type = analysis::type_of(instruction);
+  return type && type->bytes >= 4 &&
+         std::ranges::none_of(std::array{"f16", "f32", "f64", "hi", "sat", "s8", "u8", "s16", "u16"}, has);
+}
+
+/// A sum of multiples of terms, and a constant. A term is an operand, or a load of a parameter.
+struct Sum {
+  using Term = std::tuple<Kind, uint32_t, std::string, uint64_t>;
+
+  std::map<Term, uint64_t> terms{};
+  uint64_t constant = 0;
+
+  Sum& add(const Sum& other, uint64_t factor) {
+    for (const auto& [term, count] : other.terms) {
+      if ((terms[term] += count * factor) == 0) terms.erase(term);
+    }
+    constant += other.constant * factor;
+    return *this;
+  }
+};
+
+Sum term_for(const ir::Operand& operand, uint64_t place = 0) {
+  return {{{{operand.kind, operand.index, operand.text, place}, 1}}};
+}
+
+/// Writes values as sums. Within a loop, a register that changes there counts only as it is when an iteration
+/// starts.
+class Expander {
+ public:
+  /// With no loop, it goes as far back as it can.
+  Expander(const Kernel& kernel, BlockId header)
+      : structure_(kernel.structure),
+        header_(header),
+        loop_(header == analysis::kNoBlock ? nullptr : &kernel.loops.at(header)) {}
+
+  std::optional<Sum> expand(const ir::Operand& operand, Site reader) {
+    if (++steps_ > kMaxSteps || !operand.items.empty()) return std::nullopt;
+    if (operand.is_literal()) return Sum{{}, operand.bits};
+    std::optional<Sum> sum =
+        operand.kind == Kind::kRegister ? expand_register(operand, reader) : term_for(operand);
+    if (sum) sum->constant += operand.bits;
+    return sum;
+  }
+
+  std::vector<Site> writers_in_loop(RegisterId id) const {
+    std::vector<Site> writers = structure_.writers[id];
+    if (loop_ != nullptr) std::erase_if(writers, [&](Site site) { return !(*loop_)[site.block]; });
+    return writers;
+  }
+
+  /// What the instruction writes.
+  std::optional<Sum> result_of(Site site) {
+    const ir::Instruction& instruction = structure_[site];
+    const std::string_view opcode = instruction.opcode();
+    const std::vector<ir::Operand>& operands = instruction.operands;
+    if (instruction.guard || !is_integer(instruction) || operands[0].kind != Kind::kRegister)
+      return std::nullopt;
+    if (const ir::Operand* place = analysis::address_of(instruction)) {
+      const bool is_parameter =
+          std::ranges::count(structure_.kernel.parameters, place->index, &ir::Operand::index) > 0;
+      return place->kind == Kind::kVariable && is_parameter ? std::optional(term_for(*place, place->bits + 1))
+                                                            : std::nullopt;
+    }
+    std::vector<Sum> sources;
+    for (const ir::Operand& operand : std::span(operands).subspan(1)) {
+      std::optional<Sum> source = expand(operand, site);
+      if (!source) return std::nullopt;
+      sources.push_back(std::move(*source));
+    }
+    if ((opcode == "mov" || opcode == "cvt" || opcode == "cvta") && sources.size() == 1) return sources[0];
+    if (sources.size() != (opcode == "mad" ? 3 : 2)) return std::nullopt;
+    if (opcode == "add" || opcode == "sub") return sources[0].add(sources[1], opcode == "add" ? 1 : -1);
+    if (!sources[1].terms.empty()) return std::nullopt;
+    if (opcode == "shl" && sources[1].constant < 32)
+      return Sum().add(sources[0], uint64_t{1} << sources[1].constant);
+    if (opcode != "mul" && opcode != "mad") return std::nullopt;
+    return (opcode == "mad" ? sources[2] : Sum()).add(sources[0], sources[1].constant);
+  }
+
+ private:
+  bool may_precede(Site writer, Site reader) const {
+    if (writer.block == reader.block && writer.index < reader.index) return true;
+    return structure_.between(structure_.graph[writer.block].successors, header_)[reader.block];
+  }
+
+  std::optional<Sum> expand_register(const ir::Operand& operand, Site reader) {
+    const std::vector<Site> writers = writers_in_loop(operand.index);
+    if (loop_ == nullptr)
+      return (writers.size() == 1 ? result_of(writers[0]) : std::nullopt).value_or(term_for(operand));
+    if (std::ranges::none_of(writers, [&](Site writer) { return may_precede(writer, reader); }))
+      return term_for(operand);
+    // Each of several writers in the loop, or one in an inner loop, could give another value.
+    const Site writer = writers[0];
+    const bool is_sole = writers.size() == 1 && structure_.dominators.dominates(writer.block, reader.block) &&
+                         !may_precede(writer, writer);
+    return is_sole ? result_of(writer) : std::nullopt;
+  }
+
+  const analysis::Structure& structure_;
+  BlockId header_;
+  const BlockSet* loop_;
+  unsigned steps_ = 0;
+};
+
+uint64_t magnitude(uint64_t value) { return std::min(value, -value); }
+
+/// A number that divides what every iteration adds to the register, if that is the same each time; else 0.
+uint64_t step_unit(RegisterId id, BlockId header, const Kernel& kernel) {
+  Expander in_loop(kernel, header);
+  const std::vector<Site> writers = in_loop.writers_in_loop(id);
+  const auto passes = [&](BlockId latch) {
+    return !kernel.loops.at(header)[latch] || kernel.structure.dominators.dominates(writers[0].block, latch);
+  };
+  if (writers.size() != 1 || !std::ranges::all_of(kernel.structure.graph[header].predecessors, passes))
+    return 0;
+  std::optional<Sum> step = in_loop.result_of(writers[0]);
+  if (!step) return 0;
+  step->add(term_for({.kind = Kind::kRegister, .index = id}), -1);
+  uint64_t unit = magnitude(step->constant);
+  for (const auto& [term, count] : step->terms) {
+    const auto& [kind, index, text, place] = term;
+    uint64_t factor = 1;
+    if (kind == Kind::kRegister) {
+      if (!in_loop.writers_in_loop(index).empty()) return 0;
+      const Sum parts = Expander(kernel, analysis::kNoBlock)
+                            .expand({.kind = kind, .index = index}, {})
+                            .value_or(Sum{{}, 1});
+      factor = magnitude(parts.constant);
+      for (const auto& [part, times] : parts.terms) factor = std::gcd(factor, magnitude(times));
+    }
+    unit = std::gcd(unit, magnitude(count) * factor);
+  }
+  return unit;
+}
+
+}  // namespace
+
+std::set<Array> arrays_of(const ir::Operand& address, const Kernel& kernel, const ir::Module& module) {
+  constexpr std::array kKeeping{"mov",  "cvta", "cvt", "add", "sub", "mad",
+                                "selp", "and",  "or",  "xor", "min", "max"};
+  std::set<Array> arrays;
+  std::set<RegisterId> seen;
+  std::vector<const ir::Operand*> work{&address};
+  while (!work.empty()) {
+    const ir::Operand& operand = *work.back();
+    work.pop_back();
+    if (const ir::Variable* variable = variable_of(operand, kernel.function, module))
+      arrays.insert(
+          {variable->is_external() && variable->space == ir::StateSpace::kShared ? nullptr : variable, 0});
+    if (!operand.items.empty()) return {};
+    if (operand.kind != Kind::kRegister || !seen.insert(operand.index).second) continue;
+    for (const Site site : kernel.structure.writers[operand.index]) {
+      const ir::Instruction& writer = kernel.structure[site];
+      if (std::ranges::count(kKeeping, writer.opcode()) > 0) {
+        for (size_t i = writer.opcode() == "mad" ? 3 : 1; i < writer.operands.size(); ++i)
+          work.push_back(&writer.operands[i]);
+      } else if (analysis::effect_of(writer) != analysis::Effect::kNone &&
+                 analysis::type_of(writer).value_or(ir::ScalarType{}).bytes == 8) {
+        const ir::Operand* place = analysis::address_of(writer);
+        if (place == nullptr || place->kind != Kind::kVariable ||
+            std::ranges::count(kernel.function.parameters, place->index, &ir::Operand::index) == 0)
+          return {};
+        const auto& results = writer.operands[0].items;
+        const size_t element =
+            results.empty()
+                ? 0
+                : std::ranges::find(results, operand.index, &ir::Operand::index) - results.begin();
+        arrays.insert({&kernel.function.variables[place->index], place->bits + 8 * element});
+      }
+    }
+  }
+  return arrays;
+}
+
+bool are_apart(Site first, Site second, BlockId header, const Kernel& kernel) {
+  const auto place_of = [&](Site site) {
+    const ir::Operand* address = analysis::address_of(kernel.structure[site]);
+    return address != nullptr ? Expander(kernel, header).expand(*address, site) : std::nullopt;
+  };
+  const std::optional<Sum> one = place_of(first), other = place_of(second);
+  if (!one || !other || one->terms != other->terms) return false;
+  uint64_t unit = 0;  // divides the distance between iterations
+  for (const auto& [term, count] : one->terms) {
+    const auto& [kind, index, text, place] = term;
+    if (kind != Kind::kRegister || Expander(kernel, header).writers_in_loop(index).empty()) continue;
+    if (unit > 0) return false;  // two counters could cancel
+    if ((unit = magnitude(count) * step_unit(index, header, kernel)) == 0) return false;
+  }
+  const auto gap = static_cast<int64_t>(other->constant - one->constant);
+  const int64_t end = std::max<int64_t>(analysis::access_bytes(kernel.structure[first]),
+                                        gap + analysis::access_bytes(kernel.structure[second]));
+  return static_cast<uint64_t>(end - std::min<int64_t>(gap, 0)) <= unit;
+}
+
+}  // namespace heddle::ptx::ccc

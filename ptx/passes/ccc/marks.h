@@ -1,0 +1,13 @@
+// From where a programmer has put marks to where paths can start and end.
+#pragma once
+
+#include "ptx/passes/ccc/paths.h"
+
+namespace heddle::ptx::ccc {
+
+/// A mark in the body of a loop moves to the loop's header. Where the compiler has merged the last statements
+/// of several paths, or put them beside a loop's step, a marked path gets its own copy of those that use its
+/// results.
+ir::Function settle_marks(ir::Function flat);
+
+}  // namespace heddle::ptx::ccc
