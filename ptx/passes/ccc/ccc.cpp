@@ -21,9 +21,10 @@
 namespace heddle::ptx::ccc {
 namespace {
 
-/// With fewer tasks for each thread, the drain is much of the work.
-constexpr uint64_t kAmpleRepetitions = 32;
-constexpr uint64_t kLeastRepetitions = 4;
+/// A block repeats only if that gives each thread this many tasks.
+constexpr uint64_t kLeastRepetitions = 2;
+/// Warps do not take turns perfectly, so an SM needs this many times the warps that would hide their latency.
+constexpr double kSlack = 2;
 
 /// A barrier ends its block, so that a scope can start right after it. Nothing jumps to the first block.
 ir::Function prepared(const ir::Function& original, const ir::Module& module, bool follows_marks) {
@@ -70,22 +71,13 @@ class Job {
         kernel_(prepared(original, context.module, settings.follows_marks)) {}
 
   std::string run(ir::Function& kernel, Launch& launch) {
-    repetition_obstacle_ = obstacle_to_repetition(kernel_, context_.module);
-    if (launch_.shape.grid.count() > INT32_MAX) repetition_obstacle_ = "the grid is too large";
-    std::vector<Decision> decisions =
-        decide(kernel_, context_.module, settings_, launch_.arguments_overlap, repetition_obstacle_);
+    std::vector<Decision> decisions = decide(kernel_, context_.module, settings_, launch_.arguments_overlap);
     if (decisions.empty())
       throw Refusal(settings_.follows_marks ? "it has no mark"
                                             : "no branch depends on data that differs between lanes");
     std::optional<Version> version;
     if (std::ranges::any_of(decisions, is_chosen)) {
       measure_original();
-      if (!settings_.follows_marks && repetition_obstacle_.empty() &&
-          launch_.shape.grid.count() < kLeastRepetitions * least_blocks_ * context_.target.sm_count) {
-        repetition_obstacle_ = "the grid has too few blocks to keep the machine busy then";
-        decisions =
-            decide(kernel_, context_.module, settings_, launch_.arguments_overlap, repetition_obstacle_);
-      }
       version = best_version(decisions);
     }
     if (context_.explanation != nullptr) explain(decisions, version);
@@ -117,8 +109,8 @@ class Job {
     const double warps =
         std::ceil(static_cast<double>(launch_.shape.block.count()) / context_.target.warp_width);
     original_blocks_ = std::max(blocks_that_fit(program), 1U);
-    least_blocks_ =
-        std::clamp<double>(std::ceil(effort.latency / effort.busy_cycles / warps), 1, original_blocks_);
+    least_blocks_ = std::clamp<double>(std::ceil(kSlack * effort.latency / effort.busy_cycles / warps), 1,
+                                       original_blocks_);
   }
 
   /// Drops paths from the last on, while their stacks do not fit, or cost more occupancy than they repay.
@@ -145,6 +137,19 @@ class Job {
     return std::nullopt;
   }
 
+  /// A kernel that reads the size of its grid, and has its paths in loops, spreads its work by itself.
+  bool should_repeat(const std::vector<Path>& chosen) const {
+    const auto reads_grid = [](const ir::Instruction& each) {
+      return analysis::reads_special(each, "%nctaid");
+    };
+    const bool strides =
+        kernel_.structure.find(BlockSet(kernel_.structure.graph.size(), true), reads_grid) != nullptr &&
+        std::ranges::none_of(chosen, [&](const Path& path) { return loops_around(kernel_, path).empty(); });
+    const uint64_t blocks = launch_.shape.grid.count();
+    return !strides && blocks >= kLeastRepetitions * original_blocks_ * context_.target.sm_count &&
+           blocks <= INT32_MAX && can_repeat(kernel_, context_.module);
+  }
+
   Version build(const std::vector<Path>& chosen) const {
     ir::Function function = kernel_.function;
     for (ir::Block& block : function.blocks) std::erase_if(block.instructions, is_mark);
@@ -152,15 +157,7 @@ class Job {
       std::vector<ir::Instruction>& body = function.blocks[path.entry].instructions;
       body.insert(body.begin(), mark_like(kernel_.first_of(path.entry)));
     }
-    // A kernel that reads the size of its grid spreads its work over that by itself.
-    const auto reads_grid = [](const ir::Instruction& each) {
-      return analysis::reads_special(each, "%nctaid");
-    };
-    const bool strides =
-        kernel_.structure.find(BlockSet(function.blocks.size(), true), reads_grid) != nullptr;
-    const bool needs_loop =
-        std::ranges::any_of(chosen, [&](const Path& path) { return loops_around(kernel_, path).empty(); });
-    Version version{{}, launch_, repetition_obstacle_.empty() && (needs_loop || !strides)};
+    Version version{{}, launch_, should_repeat(chosen)};
     version.repeats ? repeat_tasks(function, version.launch) : read_indices_first(function);
     prepend_block(function);
 
@@ -180,20 +177,16 @@ class Job {
     return version;
   }
 
-  /// With repetition, launches few enough blocks that each thread has many tasks, but enough to keep the SMs
-  /// busy.
+  /// With repetition, the launch has as many blocks as the SMs hold.
   void fit(Version& version) const {
     const Target& target = context_.target;
     const uint64_t shared_bytes = variable_bytes(version.kernel, context_.module, ir::StateSpace::kShared);
     version.stack_bytes = version.kernel.variables.back().bytes();
     if (shared_bytes + launch_.shape.dynamic_shared_bytes > target.shared_bytes_per_block) return;
     version.resident_blocks = blocks_that_fit(assemble(version.kernel, context_));
-    if (!version.repeats || version.resident_blocks == 0) return;
-    const uint64_t blocks = launch_.shape.grid.count();
-    const uint64_t per_sm =
-        std::min<uint64_t>(std::max<uint64_t>(blocks / (kAmpleRepetitions * target.sm_count), least_blocks_),
-                           version.resident_blocks);
-    version.launch.shape.grid = {static_cast<uint32_t>(std::min(blocks, per_sm * target.sm_count))};
+    if (version.repeats)
+      version.launch.shape.grid = {static_cast<uint32_t>(
+          std::min<uint64_t>(launch_.shape.grid.count(), version.resident_blocks * target.sm_count))};
   }
 
   static std::string describe(const std::vector<Decision>& decisions, bool repeats) {
@@ -231,7 +224,6 @@ class Job {
   const Launch& launch_;
   const Pass::Context& context_;
   const Kernel kernel_;
-  std::string repetition_obstacle_;
   uint32_t original_blocks_ = 1;  ///< on an SM
   uint32_t least_blocks_ = 1;     ///< that keep it as busy as those do
 };

@@ -61,29 +61,37 @@ class Collector {
     builder_.stand_in_for(kernel_.first_of(paths_[0].entry));
     own.next = builder_.new_register("b32", "%next");
     choose_next(scope_.first, own);
-    uint32_t words = 0;
-    std::map<BlockId, uint32_t> first_words;
+    std::vector<uint32_t> first_words{0};
     for (const Path& path : paths_) {
-      first_words[path.entry] = words;
-      for (const RegisterId id : context_of(kernel_, path, scope_)) words += words_of(result_.registers[id]);
+      first_words.push_back(first_words.back());
+      for (const RegisterId id : context_of(kernel_, path, scope_))
+        first_words.back() += words_of(result_.registers[id]);
     }
-    const Team team(builder_, block, warp_width, words);
-    for (const Path& path : paths_) {
-      stacks_.try_emplace(path.entry, team, first_words[path.entry], result_, builder_);
-      while (enough_.size() < depth_of(path)) enough_.push_back(builder_.compute("mov.u32", {team.size}));
+    const Team team(builder_, block, warp_width, first_words.back(), paths_.size());
+    for (uint32_t i = 0; i < paths_.size(); ++i) {
+      stacks_.try_emplace(paths_[i].entry, team, i, first_words[i], first_words[i + 1] - first_words[i],
+                          result_, builder_);
+      while (enough_.size() < depth_of(paths_[i]))
+        enough_.push_back(builder_.compute("mov.u32", {team.size}));
     }
 
     const Label again = builder_.new_label();
     builder_.place(again);
     write_stage({scope_.blocks, structure_.graph[scope_.first].successors}, own);
     builder_.stand_in_for(kernel_.first_of(paths_[0].entry));
-    for (const ir::Operand& enough : enough_) {
-      const ir::Operand is_undrained = builder_.compute("setp.ne.u32", {enough, integer(0)});
-      builder_.emit("mov.u32", {enough, integer(0)});
-      builder_.jump(again, is_undrained);
+    const bool has_one_warp = block.count() <= warp_width;
+    for (size_t depth = 1; depth <= enough_.size(); ++depth) {
+      const Label drained = builder_.new_label();
+      builder_.jump(drained, builder_.compute("setp.eq.u32", {enough_[depth - 1], integer(0)}));
+      builder_.emit("mov.u32", {enough_[depth - 1], integer(0)});
+      for (const Path& path : paths_) {
+        if (depth_of(path) == depth && !has_one_warp) stacks_.at(path.entry).pool();
+      }
+      builder_.jump(again);
+      builder_.place(drained);
     }
-    builder_.emit("bar.warp.sync",
-                  {integer(-1)});  // what other lanes did for this thread becomes visible to it
+    // What others did for this thread becomes visible to it.
+    if (scope_.stop != structure_.exit()) builder_.emit("bar.sync", {integer(0)});
   }
 
   void write_stage(Stage stage, Level& level) {

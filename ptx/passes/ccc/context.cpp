@@ -184,11 +184,15 @@ ir::Function with_early_loads(const Kernel& kernel, const Path& path) {
     const Effect effect = analysis::effect_of(body[i]);
     if (effect != Effect::kNone && effect != Effect::kLoad) break;
     bool is_free = true, is_scattered = false;
-    analysis::for_each_written(body[i], [&](RegisterId id) { is_free &= structure.writers[id].size() == 1; });
+    const auto is_earlier = [&](Site site) { return site.block == path.entry && site.index < i; };
+    analysis::for_each_written(body[i], [&](RegisterId id) {
+      is_free &= std::ranges::none_of(structure.writers[id], is_earlier) &&
+                 std::ranges::none_of(structure.readers[id], is_earlier);
+    });
     analysis::for_each_read(body[i], [&](RegisterId id) {
       is_scattered |= loaded.reaches(id);
       for (const Site writer : structure.writers[id])
-        is_free &= writer.block != path.entry || (writer.index < i && can_move[writer.index]);
+        is_free &= !is_earlier(writer) || can_move[writer.index];
     });
     moves[i] = is_free && effect == Effect::kLoad && analysis::may_access_global(body[i]) && !body[i].guard &&
                !is_scattered && kernel.by_thread.reaches({path.entry, i});
@@ -199,8 +203,9 @@ ir::Function with_early_loads(const Kernel& kernel, const Path& path) {
   for (uint32_t i = body.size(); i-- > 0;) {
     if (!moves[i]) continue;
     analysis::for_each_read(body[i], [&](RegisterId id) {
-      for (const Site writer : structure.writers[id])
-        moves[writer.block == path.entry ? writer.index : i] = true;
+      for (const Site writer : structure.writers[id]) {
+        if (writer.block == path.entry && writer.index < i) moves[writer.index] = true;
+      }
     });
   }
   ir::Function changed = kernel.function;

@@ -99,16 +99,15 @@ std::string obstacle_in_scope(const Kernel& kernel, std::span<const Path> paths,
   return ties.empty() ? "" : "its tasks would wait across " + ties;
 }
 
-std::string obstacle_to_repetition(const Kernel& kernel, const ir::Module& module) {
-  const BlockSet all(kernel.structure.graph.size(), true);
-  if (const std::string ties = find_ties(kernel, all, module); !ties.empty()) return "the kernel has " + ties;
-  const ir::Instruction* user = kernel.structure.find(all, [&](const ir::Instruction& each) {
-    return analysis::has_operand(each, [&](const ir::Operand& part) {
-      const ir::Variable* variable = variable_of(part, kernel.function, module);
-      return variable != nullptr && variable->space == ir::StateSpace::kShared;
-    });
-  });
-  return user != nullptr ? "the kernel uses its block's shared memory at " + place_of(*user, module) : "";
+bool can_repeat(const Kernel& kernel, const ir::Module& module) {
+  const auto is_shared = [&](const ir::Operand& part) {
+    const ir::Variable* variable = variable_of(part, kernel.function, module);
+    return variable != nullptr && variable->space == ir::StateSpace::kShared;
+  };
+  const auto belongs_to_block = [&](const ir::Instruction& each) {
+    return ties_of(each) != nullptr || analysis::has_operand(each, is_shared);
+  };
+  return kernel.structure.find(BlockSet(kernel.structure.graph.size(), true), belongs_to_block) == nullptr;
 }
 
 }  // namespace heddle::ptx::ccc

@@ -8,7 +8,7 @@
 
 namespace heddle::ptx::ccc {
 
-// Each says what stands in the way, with its line. It is empty if nothing does.
+// These two say what stands in the way, with its line. It is empty if nothing does.
 
 /// Of one path, as far as memory goes.
 std::string obstacle_in_memory(const Kernel& kernel, const Path& path, const ir::Module& module,
@@ -17,7 +17,7 @@ std::string obstacle_in_memory(const Kernel& kernel, const Path& path, const ir:
 /// Of the code within which the paths wait together.
 std::string obstacle_in_scope(const Kernel& kernel, std::span<const Path> paths, const ir::Module& module);
 
-/// Of one block doing the work of several in turn.
-std::string obstacle_to_repetition(const Kernel& kernel, const ir::Module& module);
+/// Whether one block can do the work of several in turn.
+bool can_repeat(const Kernel& kernel, const ir::Module& module);
 
 }  // namespace heddle::ptx::ccc

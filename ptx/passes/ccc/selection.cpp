@@ -62,7 +62,7 @@ std::string obstacle_among(const Decision& decision, const std::vector<const Dec
 }  // namespace
 
 std::vector<Decision> decide(const Kernel& kernel, const ir::Module& module, const Settings& settings,
-                             bool arguments_overlap, const std::string& obstacle_to_repetition) {
+                             bool arguments_overlap) {
   const ir::Instruction* waiting =
       settings.follows_marks ? nullptr : analysis::find_waiting_loop(kernel.structure);
   std::vector<Decision> decisions;
@@ -90,8 +90,6 @@ std::vector<Decision> decide(const Kernel& kernel, const ir::Module& module, con
     if (obstacle.empty())
       obstacle =
           obstacle_in_memory(kernel, decision.path, module, {settings.follows_marks, arguments_overlap});
-    if (obstacle.empty() && loops_around(kernel, decision.path).empty() && !obstacle_to_repetition.empty())
-      obstacle = "a thread has only one such task, and cannot take on others: " + obstacle_to_repetition;
   }
 
   if (settings.takes_costliest_first) {

@@ -18,9 +18,8 @@ struct Decision {
 };
 
 /// One for each mark, or without marks for each branch and loop that neighbouring lanes may take differently.
-/// The best come first. A path outside every loop is refused with `obstacle_to_repetition`, unless that is
-/// empty.
+/// The best come first.
 std::vector<Decision> decide(const Kernel& kernel, const ir::Module& module, const Settings& settings,
-                             bool arguments_overlap, const std::string& obstacle_to_repetition);
+                             bool arguments_overlap);
 
 }  // namespace heddle::ptx::ccc

@@ -15,41 +15,66 @@ ir::Operand pair_of(const ir::Operand& low, const ir::Operand& high) {
 
 }  // namespace
 
-Team::Team(Builder& builder, const Dim3& block, uint32_t warp_width, uint32_t words)
+Team::Team(Builder& builder, const Dim3& block, uint32_t warp_width, uint32_t words, uint32_t stacks)
     : word_bytes(4 * ((block.count() + warp_width - 1) / warp_width * warp_width)),
       lane(builder.compute("mov.u32", {symbol("%laneid")})),
       lanes_below(builder.compute("mov.u32", {symbol("%lanemask_lt")})),
-      size(integer(warp_width)) {
+      size(integer(warp_width)),
+      counts(words * word_bytes) {
   ir::Operand thread = builder.compute("mov.u32", {symbol("%tid.x")});
   for (uint32_t axis = 1, step = block.x; axis < 3; step *= block[axis++]) {
     if (block[axis] > 1)
       thread = builder.compute(
           "mad.lo.u32", {builder.compute("mov.u32", {symbol(along("%tid", axis))}), integer(step), thread});
   }
-  const ir::Operand first = builder.compute("and.b32", {thread, integer(-int64_t{warp_width})});
+  first = builder.compute("and.b32", {thread, integer(-int64_t{warp_width})});
   if (block.count() % warp_width != 0)
     size = builder.compute(
         "min.u32", {builder.compute("sub.u32", {integer(static_cast<int64_t>(block.count())), first}), size});
 
-  ir::Variable stacks;
-  stacks.name = "collected_contexts";
-  stacks.space = ir::StateSpace::kShared;
-  stacks.elements = std::max<uint64_t>(uint64_t{words} * word_bytes / 4, 1);
-  base = builder.compute(
-      "mad.lo.u32",
-      {first, integer(4), builder.compute("mov.u32", {builder.add_variable(std::move(stacks))})});
+  ir::Variable declaration;
+  declaration.name = "collected_contexts";
+  declaration.space = ir::StateSpace::kShared;
+  declaration.elements = counts / 4 + stacks;
+  memory = builder.add_variable(std::move(declaration));
+  base = builder.compute("mad.lo.u32", {first, integer(4), builder.compute("mov.u32", {memory})});
 }
 
 ir::Operand in_any_lane(const ir::Operand& predicate, Builder& builder) {
   return builder.compute("vote.sync.any.pred", {predicate, integer(kAllLanes)});
 }
 
-Stack::Stack(const Team& team, uint32_t first_word, const ir::Function& kernel, Builder& builder)
+Stack::Stack(const Team& team, uint32_t number, uint32_t first_word, uint32_t words,
+             const ir::Function& kernel, Builder& builder)
     : team_(team),
+      count_(address(team.memory, team.counts + 4 * number)),
       first_word_(first_word),
+      words_(words),
       kernel_(kernel),
       builder_(builder),
       depth_(builder.compute("mov.u32", {integer(0)})) {}
+
+void Stack::pool() {
+  const auto barrier = [&] { builder_.emit("bar.sync", {integer(0)}); };
+  builder_.emit("st.shared.u32", {count_, integer(0)});
+  barrier();
+  const ir::Operand holds = builder_.compute("setp.lt.s32", {team_.lane, depth_});
+  const ir::Operand from = builder_.compute("mad.lo.s32", {team_.lane, integer(4), team_.base});
+  const ir::Operand place = builder_.compute("mov.u32", {integer(0)});
+  builder_.emit("atom.shared.add.u32", {place, count_, integer(1)}, holds);
+  Registers task;
+  for (uint32_t word = 0; word < words_; ++word)
+    task.push_back(builder_.compute("ld.shared.b32", {at(from, first_word_ + word)}));
+  barrier();
+  const ir::Operand to =
+      builder_.compute("mad.lo.s32", {place, integer(4), builder_.compute("mov.u32", {team_.memory})});
+  for (uint32_t word = 0; word < words_; ++word)
+    builder_.emit("st.shared.b32", {at(to, first_word_ + word), task[word]}, holds);
+  const ir::Operand beyond =
+      builder_.compute("sub.s32", {builder_.compute("ld.shared.u32", {count_}), team_.first});
+  builder_.emit("min.s32", {depth_, builder_.compute("max.s32", {beyond, integer(0)}), team_.size});
+  barrier();
+}
 
 void Stack::push_unless(const ir::Operand& enough, const ir::Operand& has_task, const Registers& context,
                         Builder::Label done) {

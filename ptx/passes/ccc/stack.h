@@ -13,13 +13,16 @@ namespace heddle::ptx::ccc {
 /// slots suffice.
 struct Team {
   /// Emits what computes the registers.
-  Team(Builder& builder, const Dim3& block, uint32_t warp_width, uint32_t words);
+  Team(Builder& builder, const Dim3& block, uint32_t warp_width, uint32_t words, uint32_t stacks);
 
   uint32_t word_bytes;  ///< from one word of a slot to the next
   ir::Operand lane;
   ir::Operand lanes_below;
-  ir::Operand size;  ///< the lanes that the warp has
-  ir::Operand base;  ///< of its first slot
+  ir::Operand size;    ///< the lanes that the warp has
+  ir::Operand first;   ///< the number of its first thread
+  ir::Operand base;    ///< of its first slot
+  ir::Operand memory;  ///< the variable: the slots, and then a count for each stack
+  uint32_t counts;     ///< their offset
 };
 
 /// Whether `predicate` holds in any lane. All lanes must come here.
@@ -30,7 +33,8 @@ class Stack {
   using Registers = std::vector<ir::Operand>;
 
   /// Emits what empties it.
-  Stack(const Team& team, uint32_t first_word, const ir::Function& kernel, Builder& builder);
+  Stack(const Team& team, uint32_t number, uint32_t first_word, uint32_t words, const ir::Function& kernel,
+        Builder& builder);
 
   /// Counts the lanes that have a task. If they and the stack together have fewer than `enough`, they push
   /// `context` and all jump to `done`.
@@ -41,6 +45,10 @@ class Stack {
   /// one now.
   ir::Operand fill(const ir::Operand& has_task, const Registers& context);
 
+  /// Moves the tasks that the block's warps have left into as few of their stacks as can hold them, so that
+  /// only one warp drains a part of a stack. All threads of the block must come here, once.
+  void pool();
+
  private:
   void store(const ir::Operand& value, const ir::Operand& slot, uint32_t& word, const ir::Operand& guard);
   void load(const ir::Operand& value, const ir::Operand& slot, uint32_t& word, const ir::Operand& guard);
@@ -49,7 +57,9 @@ class Stack {
   }
 
   const Team& team_;
+  ir::Operand count_;  ///< its address
   uint32_t first_word_;
+  uint32_t words_;
   const ir::Function& kernel_;
   Builder& builder_;
   ir::Operand depth_;
