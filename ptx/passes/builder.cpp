@@ -125,6 +125,18 @@ Builder::Label Builder::new_label() {
   return Label(places_.size() - 1);
 }
 
+std::vector<Builder::Label> Builder::new_labels(size_t count) {
+  std::vector<Label> labels(count);
+  for (Label& label : labels) label = new_label();
+  return labels;
+}
+
+ir::Instruction with_labels(ir::Instruction instruction, const std::vector<Builder::Label>& labels) {
+  if (instruction.opcode() == "bra")
+    instruction.operands[0].index = static_cast<uint32_t>(labels[instruction.operands[0].index]);
+  return instruction;
+}
+
 void Builder::place(Label label) {
   if (!blocks_.back().instructions.empty()) blocks_.emplace_back();
   places_[static_cast<size_t>(label)] = blocks_.size() - 1;

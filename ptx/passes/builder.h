@@ -82,6 +82,7 @@ class Builder {
   ir::Operand both(const Guard& first, const Guard& second);
 
   Label new_label();
+  std::vector<Label> new_labels(size_t count);
   void place(Label label);
   void jump(Label label, const Guard& guard = {});
 
@@ -105,5 +106,8 @@ class Builder {
   uint32_t text_line_ = 0;
   size_t instructions_ = 0;
 };
+
+/// An instruction of the old body. If it jumps, then to the label of its old target.
+ir::Instruction with_labels(ir::Instruction instruction, const std::vector<Builder::Label>& labels);
 
 }  // namespace heddle::ptx

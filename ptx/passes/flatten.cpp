@@ -57,7 +57,7 @@ class Flattener {
  private:
   void copy(Body& body) {
     const std::vector<ir::Block>& blocks = body.function.blocks;
-    for (size_t i = 0; i < blocks.size(); ++i) body.labels.push_back(builder_.new_label());
+    body.labels = builder_.new_labels(blocks.size());
     for (size_t i = 0; i < blocks.size(); ++i) {
       builder_.place(body.labels[i]);
       for (const ir::Instruction& instruction : blocks[i].instructions)

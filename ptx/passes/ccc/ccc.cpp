@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "ptx/analysis/effects.h"
@@ -113,28 +114,36 @@ class Job {
                                        original_blocks_);
   }
 
-  /// Drops paths from the last on, while their stacks do not fit, or cost more occupancy than they repay.
+  /// Takes as many of the first paths as gain most, once the occupancy that their stacks cost is counted.
   std::optional<Version> best_version(std::vector<Decision>& decisions) const {
-    for (auto last = decisions.rbegin(); last != decisions.rend(); ++last) {
-      if (!is_chosen(*last)) continue;
-      const std::vector<Path> paths = chosen_paths(decisions);
+    std::vector<Path> paths = chosen_paths(decisions);
+    std::optional<Version> best;
+    size_t kept = 0;
+    double best_gain = 1;
+    std::map<size_t, uint32_t> blocks;  // on an SM, by the count of paths
+    for (; !paths.empty(); paths.pop_back()) {
       Version version = build(paths);
+      if ((blocks[paths.size()] = version.resident_blocks) == 0) continue;
       const double loss =
-          std::max(1.0, static_cast<double>(least_blocks_) / std::max(version.resident_blocks, 1U));
-      // The paths before it have to pay for their own share of the loss.
-      const double gain =
-          expected_gain(kernel_, paths) / expected_gain(kernel_, std::span(paths).first(paths.size() - 1));
-      if (version.resident_blocks == 0) {
-        last->obstacle = "its stack does not fit";
-      } else if (settings_.keeps_occupancy && loss > 1 && gain < loss) {
-        last->obstacle =
-            fmt::format("its stack would leave an SM {} blocks of {}, which its gain does not repay",
-                        version.resident_blocks, original_blocks_);
-      } else {
-        return version;
+          settings_.keeps_occupancy ? std::max(1.0, 1.0 * least_blocks_ / version.resident_blocks) : 1;
+      const double gain = expected_gain(kernel_, paths) / loss;
+      if (gain > best_gain || (loss == 1 && !best)) {
+        best = std::move(version);
+        best_gain = gain;
+        kept = paths.size();
       }
+      if (loss == 1) break;
     }
-    return std::nullopt;
+    size_t count = 0;
+    for (Decision& decision : decisions) {
+      if (!is_chosen(decision) || ++count <= kept) continue;
+      decision.obstacle =
+          blocks.at(count) == 0
+              ? "its stack does not fit"
+              : fmt::format("its stack would leave an SM {} blocks of {}, which its gain does not repay",
+                            blocks.at(count), original_blocks_);
+    }
+    return best;
   }
 
   /// A kernel that reads the size of its grid, and has its paths in loops, spreads its work by itself.

@@ -1,6 +1,6 @@
 // Each path is written once, where its tasks are collected, with registers of its own. To drain the stacks,
-// the warp passes through the scope again with no work of its own, once for each level of nesting, outermost
-// first.
+// the block pools what is left and passes through the scope again with no work of its own: once for each
+// level of nesting, outermost first.
 #include "ptx/passes/ccc/collect.h"
 
 #include <algorithm>
@@ -35,8 +35,7 @@ class Collector {
         builder_(result) {}
 
   void run(const Dim3& block, uint32_t warp_width) {
-    std::vector<Label> labels(structure_.graph.size());
-    for (Label& label : labels) label = builder_.new_label();
+    const std::vector<Label> labels = builder_.new_labels(structure_.graph.size());
     Level own;
     for (BlockId id = 0; id < labels.size(); ++id) {
       if (scope_.blocks[id]) continue;

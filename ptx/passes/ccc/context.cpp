@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <set>
 
 #include "ptx/analysis/effects.h"
@@ -60,7 +59,8 @@ class Recomputer {
     for (const RegisterId id : left) take(id, compresses ? best_recipe(id, true) : std::nullopt);
     for (BlockId block = 0; block < path_.blocks.size(); ++block) {
       if (!path_.blocks[block]) continue;
-      for (ir::Instruction& instruction : changed_.blocks[block].instructions) rename(instruction, names_);
+      for (ir::Instruction& instruction : changed_.blocks[block].instructions)
+        rename_registers(instruction, names_);
     }
     std::vector<ir::Instruction>& entry = changed_.blocks[path_.entry].instructions;
     entry.insert(entry.begin() + 1, prologue_.begin(), prologue_.end());
@@ -68,15 +68,6 @@ class Recomputer {
   }
 
  private:
-  static void rename(ir::Instruction& instruction, const std::map<RegisterId, RegisterId>& names) {
-    const auto visit = [&](ir::Operand& part) {
-      const auto name = names.find(part.index);
-      if (part.kind == ir::Operand::Kind::kRegister && name != names.end()) part.index = name->second;
-    };
-    if (instruction.guard) visit(*instruction.guard);
-    for (ir::Operand& operand : instruction.operands) ir::for_each_part(operand, visit);
-  }
-
   uint32_t words(RegisterId id) const { return words_of(kernel_.function.registers[id]); }
 
   uint32_t added_words(const Recipe& recipe) const {
@@ -130,12 +121,12 @@ class Recomputer {
     context_.erase(id);
     context_.insert(recipe->inputs.begin(), recipe->inputs.end());
     needed_.insert(recipe->inputs.begin(), recipe->inputs.end());
-    std::map<RegisterId, RegisterId> own;
+    RegisterNames own;
     for (const Site site : recipe->steps) {
       analysis::for_each_written(structure_[site], [&](RegisterId result) {
         own[result] = Builder(changed_).add_register(changed_.registers[result]).index;
       });
-      rename(prologue_.emplace_back(structure_[site]), own);
+      rename_registers(prologue_.emplace_back(structure_[site]), own);
     }
     names_[id] = own.at(id);
   }
@@ -146,7 +137,7 @@ class Recomputer {
   const Scope& scope_;
   std::set<RegisterId> context_;
   std::set<RegisterId> needed_;  ///< by a recipe, so they stay
-  std::map<RegisterId, RegisterId> names_;
+  RegisterNames names_;
   std::vector<ir::Instruction> prologue_;
   ir::Function changed_;
 };

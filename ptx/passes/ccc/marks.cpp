@@ -6,6 +6,8 @@
 
 #include "ptx/analysis/effects.h"
 #include "ptx/passes/builder.h"
+#include "ptx/passes/ccc/loop_body.h"
+#include "ptx/passes/edits.h"
 
 namespace heddle::ptx::ccc {
 namespace {
@@ -50,22 +52,20 @@ std::optional<Instructions> slice(const Instructions& code, std::vector<bool> is
   }
   // The thread runs some of it too, so the copy writes registers of its own.
   Instructions own;
-  std::map<RegisterId, RegisterId> names;
-  const auto rename = [&](ir::Operand& part) {
-    if (part.kind == ir::Operand::Kind::kRegister && names.contains(part.index))
-      part.index = names[part.index];
-  };
+  RegisterNames names;
   for (size_t i = 0; i < code.size(); ++i) {
     if (!is_taken[i]) continue;
     ir::Instruction& copy = own.emplace_back(code[i]);
     if (copy.guard && copy.has_result()) return std::nullopt;
-    if (copy.guard) rename(*copy.guard);
-    for (ir::Operand& source : std::span(copy.operands).subspan(copy.has_result() ? 1 : 0))
-      ir::for_each_part(source, rename);
-    analysis::for_each_written(code[i], [&](RegisterId id) {
-      names[id] = Builder(kernel).add_register(kernel.registers[id]).index;
+    rename_registers(copy, names, copy.has_result() ? 1 : 0);
+    if (!copy.has_result()) continue;
+    ir::for_each_part(copy.operands[0], [&](ir::Operand& part) {
+      if (part.kind == ir::Operand::Kind::kRegister)
+        part.index = names
+                         .insert_or_assign(part.index,
+                                           Builder(kernel).add_register(kernel.registers[part.index]).index)
+                         .first->second;
     });
-    if (copy.has_result()) ir::for_each_part(copy.operands[0], rename);
   }
   return own;
 }
@@ -112,8 +112,7 @@ std::optional<Tail> find_tail(const Kernel& kernel, const analysis::Region& regi
 void attach(const Kernel& kernel, const analysis::Region& region, const Tail& tail, ir::Function& changed) {
   const analysis::Structure& structure = kernel.structure;
   Builder builder(changed);
-  std::vector<Builder::Label> labels(structure.graph.size());
-  for (Builder::Label& label : labels) label = builder.new_label();
+  const std::vector<Builder::Label> labels = builder.new_labels(structure.graph.size());
   const Builder::Label own = builder.new_label();
   const auto write_jumps = [&](BlockId block) {
     const auto label = [&](BlockId to) {
@@ -187,7 +186,14 @@ ir::Function settle_marks(ir::Function flat) {
   for (size_t index = 0; index < marks; ++index) {
     const Kernel kernel(flat);
     const std::vector<BlockId> entries = kernel.marked_blocks();
-    if (index < entries.size()) extend(kernel, entries[index], flat);
+    if (index >= entries.size()) break;
+    std::optional<ir::Function> parted =
+        kernel.loops.contains(entries[index]) ? with_body_as_path(kernel, entries[index]) : std::nullopt;
+    if (parted) {
+      flat = std::move(*parted);
+    } else {
+      extend(kernel, entries[index], flat);
+    }
   }
   return flat;
 }

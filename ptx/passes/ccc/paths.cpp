@@ -46,11 +46,14 @@ std::vector<BlockId> Kernel::marked_blocks() const {
 }
 
 const ir::Instruction& Kernel::first_of(BlockId block) const {
-  while (function.blocks[block].instructions.empty()) ++block;
-  const std::vector<ir::Instruction>& body = function.blocks[block].instructions;
-  const auto known =
-      std::ranges::find_if(body, [](const ir::Instruction& each) { return each.location.line != 0; });
-  return known != body.end() ? *known : body[0];
+  const ir::Instruction* first = nullptr;
+  for (const BlockId each : structure.graph.reverse_postorder(block)) {
+    for (const ir::Instruction& instruction : function.blocks[each].instructions) {
+      if (instruction.location.line != 0 || is_mark(instruction)) return instruction;
+      if (first == nullptr) first = &instruction;
+    }
+  }
+  return *first;
 }
 
 std::vector<BlockId> possible_joins(const Kernel& kernel, BlockId entry) {

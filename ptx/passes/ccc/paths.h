@@ -26,7 +26,7 @@ struct Kernel {
   Kernel& operator=(const Kernel&) = delete;
 
   std::vector<BlockId> marked_blocks() const;
-  /// One whose line stands for the block: its mark, or else the first with a known line.
+  /// One whose line stands for the block: its mark, or else the first with a known line from there on.
   const ir::Instruction& first_of(BlockId block) const;
 
   const ir::Function function;

@@ -28,19 +28,17 @@ void read_own_indices(const ir::Function& kernel, Registers& registers, Builder&
 
 /// All but the final `ret`.
 void copy_body(const ir::Function& kernel, const Registers& registers, Builder& builder) {
-  std::vector<Builder::Label> labels(kernel.blocks.size());
-  for (Builder::Label& label : labels) label = builder.new_label();
+  const std::vector<Builder::Label> labels = builder.new_labels(kernel.blocks.size());
   for (size_t block = 0; block + 1 < labels.size(); ++block) {
     builder.place(labels[block]);
     for (ir::Instruction instruction : kernel.blocks[block].instructions) {
       for (ir::Operand& operand : instruction.operands) {
         ir::for_each_part(operand, [&](ir::Operand& part) {
-          if (part.kind == ir::Operand::Kind::kLabel) part.index = static_cast<uint32_t>(labels[part.index]);
           if (const auto known = registers.find(part.text); known != registers.end())
             replace_special(instruction, part, known->second);
         });
       }
-      builder.emit(std::move(instruction));
+      builder.emit(with_labels(std::move(instruction), labels));
     }
   }
   builder.place(labels.back());
