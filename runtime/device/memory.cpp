@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "model/system/arithmetic.h"
 #include "runtime/device/error.h"
 #include "runtime/device/host_trace.h"
 
@@ -169,12 +170,15 @@ void Memory::fill(const Region& to, std::byte value) {
 }
 
 bool Memory::overlap(std::span<const std::byte> arguments) const {
+  constexpr uint64_t kNearBytes = 16 << 10;  // under half the gap between our allocations
   std::set<const Block*> reached;
   for (size_t at = 0; at + sizeof(Address) <= arguments.size(); at += sizeof(Address)) {
     Address word = 0;
     std::memcpy(&word, &arguments[at], sizeof word);
-    const Block* const block = find(word);
-    if (block != nullptr && (block->is_variable || !reached.insert(block).second)) return true;
+    // A pointer to an array's end, or to just before its start, belongs to it too.
+    auto near = blocks_.upper_bound(model::saturating_add(word, kNearBytes));
+    if (near == blocks_.begin() || word > (--near)->second.allocation->end() + kNearBytes) continue;
+    if (near->second.is_variable || !reached.insert(&near->second).second) return true;
   }
   return false;
 }

@@ -66,7 +66,8 @@ std::optional<uint32_t> registers_set_for(const std::string& kernel, const model
 ptx::coarsen::Settings coarsening_of(const model::CompilerConfig& compiler) {
   using ptx::coarsen::Level;
   ptx::coarsen::Settings settings{.level = compiler.coarsen_level == "block" ? Level::kBlock : Level::kThread,
-                                  .follows_paper = compiler.coarsen_model == "occupancy"};
+                                  .follows_paper = compiler.coarsen_model == "occupancy",
+                                  .precedes_marked_collection = compiler.ccc == "marked"};
   if (compiler.coarsen != "auto") settings.factor = std::stoul(compiler.coarsen);
   if (compiler.coarsen_direction != "auto") settings.axis = compiler.coarsen_direction[0] - 'x';
   if (compiler.coarsen_stride > 0) settings.stride = compiler.coarsen_stride;

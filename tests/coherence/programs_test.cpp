@@ -43,11 +43,13 @@ TEST_P(Protocol, RunsEveryWorkloadAlsoWithTinyCachesAndBuffers) {
                    "l2.mshr_entries=2",
                    "l2.writeback_entries=2"};
   const std::vector<Words> programs{
-      {"bfs", "700"},     {"histogram", "9001"},  {"mandelbrot", "40"}, {"reduce", "9001"}, {"saxpy", "9001"},
-      {"sgemm", "32"},    {"spmv", "301"},        {"stencil", "40"},    {"raytrace", "40"}, {"checksum", "9"},
-      {"walk", "41"},     {"polynomial", "3001"}, {"search", "2001"},   {"probe", "1"},     {"uts", "600"},
-      {"utsd", "1500"},   {"locks", "2"},         {"implicit", "13"},   {"reuse", "2"},     {"handover", "5"},
-      {"ladder", "3001"}, {"transpose", "40"},    {"patterns", "2001"}};
+      {"bfs", "700"},     {"histogram", "9001"}, {"mandelbrot", "40"}, {"reduce", "9001"},
+      {"saxpy", "9001"},  {"sgemm", "32"},       {"spmv", "301"},      {"stencil", "40"},
+      {"raytrace", "40"}, {"checksum", "9"},     {"walk", "41"},       {"polynomial", "3001"},
+      {"search", "2001"}, {"probe", "1"},        {"uts", "600"},       {"utsd", "1500"},
+      {"locks", "2"},     {"implicit", "13"},    {"reuse", "2"},       {"handover", "5"},
+      {"ladder", "3001"}, {"transpose", "40"},   {"patterns", "2001"}, {"frontier", "301"},
+      {"cuckoo", "2001"}};
   for (const Words& program : programs) {
     for (const Words& settings : {Words{}, tiny}) {
       const Outcome outcome = run(settings, {program[0], "--", program[1]});

@@ -9,6 +9,7 @@ import {
   heddle,
   inBrowser,
   parseCsv,
+  percent,
   readText,
   run,
   seconds,
@@ -41,6 +42,21 @@ const TEXT = `=cmd|"</script><script>alert(1)</script>" <!-- $(id) & `;
 const FOLDER = `+<i>"x";$(id)`;
 
 inBrowser({
+  async "has each line's warp efficiency in each result"(report) {
+    await report.open("all.html");
+    const line = few.kernels
+      .flatMap(({ lines }) => lines)
+      .reduce((a, b) => (b.warp_instructions > a.warp_instructions ? b : a));
+    const row = await report.text("#figure-line-efficiency tbody tr");
+    assert.ok(row.includes(`kernels.cu:${line.line}`), row);
+    assert.ok(
+      row.includes(
+        percent(line.thread_instructions / line.warp_instructions / 32) + grouped(line.warp_instructions),
+      ),
+      row,
+    );
+  },
+
   async "says which wins, by how much, and why"(report) {
     await report.open("all.html");
     assert.equal(

@@ -19,7 +19,6 @@ void expect_agreement(const model::Config& config, model::Config (*vary)(model::
   for (uint32_t seed = first_seed; seed < first_seed + seeds; ++seed) {
     const Kernel kernel(seed);
     const Rewritten after(kernel.module, vary(config, seed), kernel.shape);
-    if (std::getenv("WHY")) printf("%u %s\n", seed, after.reason().c_str());
     if (!after.applied()) continue;
     applied += after.rewrite.reports.back().applied ? 1 : 0;
     const std::vector<uint32_t> expected = bench.run(kernel.module, {kernel.shape}, kernel.n);

@@ -44,7 +44,12 @@ export function lineEfficiency(entries) {
       },
     );
   }
-  const about = { id: "line-efficiency", title: "Warp efficiency by line", caption: "The lines that issue most come first.", noun: "lines" };
+  const about = {
+    id: "line-efficiency",
+    title: "Warp efficiency by line",
+    caption: "The lines that issue most come first.",
+    noun: "lines",
+  };
   const ranked = sort(rows, ({ uses }) => -(max(uses, (use) => use?.warp_instructions) ?? 0));
   return rows.length > 0 && sortableTable(about, columns, ranked);
 }

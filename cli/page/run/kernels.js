@@ -99,5 +99,8 @@ const COLUMNS = [
 /** @type {(run: RunData) => Section} */
 export function kernelSection(run) {
   const about = { id: "kernels", title: "All kernels", caption: "Click a heading to sort.", noun: "kernels" };
-  return { title: "Kernels", content: [occupancy(run), sortableTable(about, COLUMNS, run.kernels), passTable(run)] };
+  return {
+    title: "Kernels",
+    content: [occupancy(run), sortableTable(about, COLUMNS, run.kernels), passTable(run)],
+  };
 }

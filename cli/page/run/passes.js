@@ -12,7 +12,12 @@ const COLUMNS = [
     value: ({ kernel }) => kernel.name,
     show: ({ kernel }) => clipped(shortName(kernel), kernel.name),
   },
-  { key: "pass", name: "Pass", meaning: "Its key is under compiler in the config.", value: ({ name }) => name },
+  {
+    key: "pass",
+    name: "Pass",
+    meaning: "Its key is under compiler in the config.",
+    value: ({ name }) => name,
+  },
   {
     key: "applied",
     name: "Applied",
@@ -31,6 +36,11 @@ const COLUMNS = [
 /** @type {(run: Run) => Child} */
 export function passTable({ kernels }) {
   const rows = kernels.flatMap((kernel) => kernel.passes.map((pass) => ({ ...pass, kernel })));
-  const about = { id: "passes", title: "Compiler passes", caption: "The costliest kernels come first.", noun: "decisions" };
+  const about = {
+    id: "passes",
+    title: "Compiler passes",
+    caption: "The costliest kernels come first.",
+    noun: "decisions",
+  };
   return rows.length > 0 && sortableTable(about, COLUMNS, rows);
 }

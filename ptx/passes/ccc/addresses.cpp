@@ -1,10 +1,10 @@
 #include "ptx/passes/ccc/addresses.h"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 
 #include "ptx/analysis/effects.h"
+#include "ptx/passes/builder.h"
 #include "ptx/passes/flatten.h"
 
 namespace heddle::ptx::ccc {
@@ -124,33 +124,91 @@ class Expander {
 
 uint64_t magnitude(uint64_t value) { return std::min(value, -value); }
 
-/// A number that divides what every iteration adds to the register, if that is the same each time; else 0.
-uint64_t step_unit(RegisterId id, BlockId header, const Kernel& kernel) {
+/// What every iteration adds to the register, if that is the same each time.
+std::optional<Sum> step_of(RegisterId id, BlockId header, const Kernel& kernel) {
   Expander in_loop(kernel, header);
   const std::vector<Site> writers = in_loop.writers_in_loop(id);
   const auto passes = [&](BlockId latch) {
     return !kernel.loops.at(header)[latch] || kernel.structure.dominators.dominates(writers[0].block, latch);
   };
   if (writers.size() != 1 || !std::ranges::all_of(kernel.structure.graph[header].predecessors, passes))
-    return 0;
-  std::optional<Sum> step = in_loop.result_of(writers[0]);
-  if (!step) return 0;
-  step->add(term_for({.kind = Kind::kRegister, .index = id}), -1);
-  uint64_t unit = magnitude(step->constant);
-  for (const auto& [term, count] : step->terms) {
+    return std::nullopt;
+  std::optional<Sum> added = in_loop.result_of(writers[0]);
+  if (!added) return std::nullopt;
+  Sum step{{}, added->constant};
+  for (const auto& [term, count] : added->add(term_for(register_at(id)), -1).terms) {
     const auto& [kind, index, text, place] = term;
-    uint64_t factor = 1;
-    if (kind == Kind::kRegister) {
-      if (!in_loop.writers_in_loop(index).empty()) return 0;
-      const Sum parts = Expander(kernel, analysis::kNoBlock)
-                            .expand({.kind = kind, .index = index}, {})
-                            .value_or(Sum{{}, 1});
-      factor = magnitude(parts.constant);
-      for (const auto& [part, times] : parts.terms) factor = std::gcd(factor, magnitude(times));
-    }
-    unit = std::gcd(unit, magnitude(count) * factor);
+    std::optional<Sum> parts = Sum{{{term, 1}}};
+    if (kind == Kind::kRegister)
+      parts = in_loop.writers_in_loop(index).empty()
+                  ? Expander(kernel, analysis::kNoBlock).expand(register_at(index), {})
+                  : std::nullopt;
+    if (!parts) return std::nullopt;
+    step.add(*parts, count);
   }
-  return unit;
+  return step;
+}
+
+/// Whether it is a product of the launch's sizes, and of literals other than zero.
+bool is_never_zero(const ir::Operand& operand, const analysis::Structure& structure, unsigned depth = 0) {
+  if (operand.kind != Kind::kRegister)
+    return operand.is_literal() ? operand.bits != 0
+                                : operand.text.starts_with("%ntid") || operand.text.starts_with("%nctaid");
+  const std::vector<Site>& writers = structure.writers[operand.index];
+  if (depth > 8 || writers.size() != 1) return false;
+  const ir::Instruction& writer = structure[writers[0]];
+  return is_integer(writer) &&
+         std::ranges::count(std::array{"mov", "cvt", "mul", "shl"}, writer.opcode()) > 0 &&
+         std::ranges::all_of(std::span(writer.operands).subspan(1), [&](const ir::Operand& each) {
+           return is_never_zero(each, structure, depth + 1);
+         });
+}
+
+/// The sum's one term that changes in the loop, with its factor.
+std::optional<std::pair<RegisterId, uint64_t>> counter_in(const Sum& sum, BlockId header,
+                                                          const Kernel& kernel) {
+  std::vector<std::pair<RegisterId, uint64_t>> counters;
+  for (const auto& [term, count] : sum.terms) {
+    const auto& [kind, index, text, place] = term;
+    if (kind == Kind::kRegister && !Expander(kernel, header).writers_in_loop(index).empty())
+      counters.emplace_back(index, count);
+  }
+  return counters.size() == 1 ? std::optional(counters[0]) : std::nullopt;
+}
+
+/// The step of the counter that alone ends the loop, so that with a step of zero it would never end.
+std::optional<Sum> deciding_step(BlockId header, const Kernel& kernel) {
+  const analysis::Structure& structure = kernel.structure;
+  const BlockSet& loop = kernel.loops.at(header);
+  std::vector<BlockId> exits;
+  for (BlockId block = 0; block < loop.size(); ++block) {
+    if (loop[block] &&
+        std::ranges::any_of(structure.graph[block].successors, [&](BlockId to) { return !loop[to]; }))
+      exits.push_back(block);
+  }
+  if (exits.size() != 1) return std::nullopt;
+  const std::vector<Site>& tests = structure.writers[structure.branch(exits[0])->guard->index];
+  if (tests.size() != 1 || structure[tests[0]].opcode() != "setp" || structure[tests[0]].operands.size() != 3)
+    return std::nullopt;
+  std::optional<Sum> left = Expander(kernel, header).expand(structure[tests[0]].operands[1], tests[0]);
+  const std::optional<Sum> right = Expander(kernel, header).expand(structure[tests[0]].operands[2], tests[0]);
+  const auto counter = left && right ? counter_in(left->add(*right, -1), header, kernel) : std::nullopt;
+  return counter ? step_of(counter->first, header, kernel) : std::nullopt;
+}
+
+/// The least that an iteration moves the register by; 0 if it may stand still, or moves unevenly.
+uint64_t least_step(RegisterId id, BlockId header, const Kernel& kernel) {
+  const std::optional<Sum> step = step_of(id, header, kernel);
+  if (!step || step->terms.empty()) return step ? magnitude(step->constant) : 0;
+  if (step->terms.size() > 1 || step->constant != 0) return 0;
+  const auto& [term, count] = *step->terms.begin();
+  const auto& [kind, index, text, place] = term;
+  const std::optional<Sum> deciding = deciding_step(header, kernel);
+  const bool ends_loop =
+      deciding && deciding->constant == 0 && deciding->terms.size() == 1 && deciding->terms.contains(term);
+  return ends_loop || is_never_zero({.kind = kind, .index = index, .text = text}, kernel.structure)
+             ? magnitude(count)
+             : 0;
 }
 
 }  // namespace
@@ -199,13 +257,8 @@ bool are_apart(Site first, Site second, BlockId header, const Kernel& kernel) {
   };
   const std::optional<Sum> one = place_of(first), other = place_of(second);
   if (!one || !other || one->terms != other->terms) return false;
-  uint64_t unit = 0;  // divides the distance between iterations
-  for (const auto& [term, count] : one->terms) {
-    const auto& [kind, index, text, place] = term;
-    if (kind != Kind::kRegister || Expander(kernel, header).writers_in_loop(index).empty()) continue;
-    if (unit > 0) return false;  // two counters could cancel
-    if ((unit = magnitude(count) * step_unit(index, header, kernel)) == 0) return false;
-  }
+  const auto counter = counter_in(*one, header, kernel);
+  const uint64_t unit = counter ? magnitude(counter->second) * least_step(counter->first, header, kernel) : 0;
   const auto gap = static_cast<int64_t>(other->constant - one->constant);
   const int64_t end = std::max<int64_t>(analysis::access_bytes(kernel.structure[first]),
                                         gap + analysis::access_bytes(kernel.structure[second]));

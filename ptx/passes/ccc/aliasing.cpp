@@ -17,23 +17,27 @@ struct Access {
   bool writes = false;
   std::optional<ir::StateSpace> space;
   std::set<Array> arrays;
-  std::string_view reduction;  ///< of an atomic whose result is unused and whose order does not matter
+  std::string reduction;  ///< of an atomic whose result is unused and whose order does not matter
 };
 
-std::string_view reduction_of(const ir::Instruction& instruction, const analysis::Structure& structure) {
+/// Floating-point sums round by their order, which only a mark gives up.
+std::string reduction_of(const ir::Instruction& instruction, const analysis::Structure& structure,
+                         bool may_round) {
   bool is_used = false;
   analysis::for_each_written(instruction,
                              [&](analysis::RegisterId id) { is_used |= !structure.readers[id].empty(); });
-  for (const char* operation : {"add", "min", "max", "and", "or", "xor"}) {
-    if (!is_used && analysis::effect_of(instruction) == Effect::kAtomic &&
-        analysis::has_modifier(instruction, operation))
-      return operation;
+  const std::optional<ir::ScalarType> type = analysis::type_of(instruction);
+  if (is_used || analysis::effect_of(instruction) != Effect::kAtomic || !type ||
+      (!may_round && type->name.find('f') != std::string_view::npos))
+    return "";
+  for (const std::string operation : {"add", "min", "max", "and", "or", "xor"}) {
+    if (analysis::has_modifier(instruction, operation)) return operation + std::string(type->name);
   }
   return "";
 }
 
 /// Those that could take part in a conflict. Local memory has a rule of its own.
-std::vector<Access> accesses_of(const Kernel& kernel, const ir::Module& module) {
+std::vector<Access> accesses_of(const Kernel& kernel, const ir::Module& module, bool may_round) {
   using enum ir::StateSpace;
   std::vector<Access> accesses;
   for (const Site site : kernel.structure.sites) {
@@ -47,7 +51,7 @@ std::vector<Access> accesses_of(const Kernel& kernel, const ir::Module& module) 
     if ((!writes && !reads) || space == kParameter || space == kConstant || space == kLocal) continue;
     accesses.push_back({site, writes, space,
                         address != nullptr ? arrays_of(*address, kernel, module) : std::set<Array>(),
-                        reduction_of(instruction, kernel.structure)});
+                        reduction_of(instruction, kernel.structure, may_round)});
   }
   return accesses;
 }
@@ -93,7 +97,7 @@ BlockSet rest_of_iteration(const Kernel& kernel, const Path& path, const std::ve
 
 std::optional<Conflict> find_conflict(const Kernel& kernel, const Path& path, const ir::Module& module,
                                       const Assumptions& assumptions) {
-  const std::vector<Access> accesses = accesses_of(kernel, module);
+  const std::vector<Access> accesses = accesses_of(kernel, module, assumptions.iterations_are_independent);
   const std::vector<BlockId> loops = loops_around(kernel, path);
   const BlockSet later = rest_of_iteration(kernel, path, loops, assumptions.iterations_are_independent);
   for (const Access& own : accesses) {

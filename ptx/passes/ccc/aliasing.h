@@ -18,9 +18,9 @@ struct Assumptions {
   bool arguments_overlap = false;
 };
 
-/// Different variables and pointer arguments are taken to reach different memory. Two iterations of a loop
-/// are apart if both accesses have the same address as a function of its counter, whose step is taken not to
-/// be zero.
+/// Different variables and pointer arguments are taken to reach different memory, unless the arguments
+/// overlap. Two iterations of a loop are apart if both accesses follow one counter in the same way, and that
+/// does not wrap around.
 std::optional<Conflict> find_conflict(const Kernel& kernel, const Path& path, const ir::Module& module,
                                       const Assumptions& assumptions);
 

@@ -95,7 +95,7 @@ class Recomputer {
     if (std::ranges::count(recipe.steps, writers[0]) > 0) return true;
     bool is_possible = true;
     analysis::for_each_read(structure_[writers[0]], [&](RegisterId source) {
-      if (!is_possible || is_settled(source, kernel_, scope_)) return;
+      if (!is_possible || (is_settled(source, kernel_, scope_) && is_unchanged(source, writers[0]))) return;
       const bool is_usable = may_use_context && !names_.contains(source) && is_unchanged(source, writers[0]);
       if (Recipe deeper = recipe; !(is_usable && context_.contains(source)) &&
                                   add_steps(source, depth - 1, may_use_context, deeper) &&

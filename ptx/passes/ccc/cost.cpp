@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kSequence = 8;          ///< instructions for a division, a root or a special function
 constexpr double kFixedOverhead = 24;    ///< the ballot, the ranks, and the segments around them
-constexpr double kLeastTaskRatio = 5;    ///< to the overhead, which is all lost if every lane takes the path
+constexpr double kLeastTaskRatio = 3;    ///< to the overhead, which is all lost if every lane takes the path
 constexpr double kScatteredAccess = 32;  ///< instructions that take as long as a warp's access to 32 lines
 constexpr double kAssumedShare = 0.25;
 

@@ -31,6 +31,34 @@ bool is_repeatable(const ir::Instruction& instruction) {
          (effect == Effect::kLoad && !analysis::is_coherent(instruction));
 }
 
+/// Whether the order of two such instructions may matter, unless both only load.
+bool has_order(const ir::Instruction& instruction) {
+  const Effect effect = analysis::effect_of(instruction);
+  return effect != Effect::kNone && effect != Effect::kHint &&
+         (effect != Effect::kLoad || analysis::space_of(instruction) != ir::StateSpace::kParameter);
+}
+
+/// What the thread still needs of the code. Nothing if what moves would overtake one of those in memory.
+std::optional<Instructions> rest_of(const Instructions& code, const std::vector<bool>& moves,
+                                    std::set<RegisterId> live) {
+  Instructions rest;
+  bool moved_access = false, moved_write = false;
+  for (size_t i = code.size(); i-- > 0;) {
+    bool stays = !moves[i] && !is_repeatable(code[i]);
+    analysis::for_each_written(code[i], [&](RegisterId id) { stays |= !moves[i] && live.contains(id); });
+    if (stays && has_order(code[i]) && (is_repeatable(code[i]) ? moved_write : moved_access))
+      return std::nullopt;
+    if (stays) {
+      analysis::for_each_read(code[i], [&](RegisterId id) { live.insert(id); });
+      rest.insert(rest.begin(), code[i]);
+    }
+    // A load that stays may be repeated in the path.
+    moved_access |= has_order(code[i]) && (moves[i] || is_repeatable(code[i]));
+    moved_write |= moves[i] && !is_repeatable(code[i]);
+  }
+  return rest;
+}
+
 /// What uses the path's results, and before it a copy of what else that needs. Nothing if that cannot move.
 std::optional<Instructions> slice(const Instructions& code, std::vector<bool> is_taken,
                                   ir::Function& kernel) {
@@ -41,11 +69,6 @@ std::optional<Instructions> slice(const Instructions& code, std::vector<bool> is
                                [&](RegisterId id) { is_taken[i] = is_taken[i] || needed.contains(id); });
     const Effect effect = analysis::effect_of(code[i]);
     const bool writes_memory = effect == Effect::kStore || effect == Effect::kAtomic;
-    const bool loads_later = std::any_of(code.begin() + i + 1, code.end(), [&](const ir::Instruction& each) {
-      return is_taken[&each - code.data()] && analysis::address_of(each) != nullptr &&
-             analysis::space_of(each) != ir::StateSpace::kParameter;
-    });
-    if (!uses_results && writes_memory && loads_later) return std::nullopt;
     if (!is_taken[i]) continue;
     if (!is_repeatable(code[i]) && !(uses_results && writes_memory)) return std::nullopt;
     analysis::for_each_read(code[i], [&](RegisterId id) { needed.insert(id); });
@@ -95,12 +118,11 @@ std::optional<Tail> find_tail(const Kernel& kernel, const analysis::Region& regi
     if (std::ranges::none_of(structure.liveness.live_out[block],
                              [&](RegisterId id) { return results.contains(id); })) {
       std::optional<Instructions> own = slice(code, uses_results, changed);
-      if (!own) return std::nullopt;
-      Tail tail{std::move(*own), {}, block};
-      for (size_t i = 0; i < code.size(); ++i) {
-        if (!uses_results[i]) tail.rest.push_back(code[i]);
-      }
-      return tail;
+      std::set<RegisterId> live(structure.liveness.live_out[block].begin(),
+                                structure.liveness.live_out[block].end());
+      if (const ir::Instruction* branch = structure.branch(block)) live.insert(branch->guard->index);
+      std::optional<Instructions> rest = rest_of(code, uses_results, std::move(live));
+      return own && rest ? std::optional(Tail{std::move(*own), std::move(*rest), block}) : std::nullopt;
     }
     if (structure.graph[block].successors.size() != 1) break;
     block = structure.graph[block].successors[0];
@@ -174,6 +196,10 @@ void extend(const Kernel& kernel, BlockId entry, ir::Function& changed) {
 }  // namespace
 
 ir::Function settle_marks(ir::Function flat) {
+  const auto has_mark = [](const ir::Block& block) {
+    return std::ranges::any_of(block.instructions, is_mark);
+  };
+  if (std::ranges::none_of(flat.blocks, has_mark)) return flat;
   const Kernel marked(flat);
   for (ir::Block& block : flat.blocks) std::erase_if(block.instructions, is_mark);
   for (const BlockId block : marked.marked_blocks()) {

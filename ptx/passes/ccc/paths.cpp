@@ -46,6 +46,10 @@ std::vector<BlockId> Kernel::marked_blocks() const {
 }
 
 const ir::Instruction& Kernel::first_of(BlockId block) const {
+  const std::vector<BlockId>& before = structure.graph[block].predecessors;
+  const ir::Instruction* branch = before.size() == 1 ? structure.branch(before[0]) : nullptr;
+  const bool is_marked = std::ranges::any_of(function.blocks[block].instructions, is_mark);
+  if (branch != nullptr && branch->location.line != 0 && !is_marked) return *branch;
   const ir::Instruction* first = nullptr;
   for (const BlockId each : structure.graph.reverse_postorder(block)) {
     for (const ir::Instruction& instruction : function.blocks[each].instructions) {
@@ -65,6 +69,7 @@ std::vector<BlockId> possible_joins(const Kernel& kernel, BlockId entry) {
     const BlockSet blocks = structure.between(entry, join);
     for (BlockId block = 0; block < blocks.size(); ++block) {
       if (blocks[block] && !structure.dominators.dominates(entry, block)) return joins;
+      if (blocks[block] && structure.graph[block].synchronizes && !joins.empty()) return joins;
     }
     // A join within one of the path's own loops would lead back into the path.
     const auto is_cut = [&](const auto& loop) { return blocks[loop.first] && loop.second[join]; };

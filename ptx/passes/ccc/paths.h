@@ -26,7 +26,8 @@ struct Kernel {
   Kernel& operator=(const Kernel&) = delete;
 
   std::vector<BlockId> marked_blocks() const;
-  /// One whose line stands for the block: its mark, or else the first with a known line from there on.
+  /// One whose line stands for the block: its mark, the one branch that leads there, or else the first with a
+  /// known line from there on.
   const ir::Instruction& first_of(BlockId block) const;
 
   const ir::Function function;

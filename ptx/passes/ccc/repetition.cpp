@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ptx/analysis/effects.h"
+#include "ptx/analysis/function_analysis.h"
 #include "ptx/passes/builder.h"
 
 namespace heddle::ptx::ccc {
@@ -45,6 +46,21 @@ void copy_body(const ir::Function& kernel, const Registers& registers, Builder& 
   builder.stand_in_for(kernel.blocks.back().instructions.back());
 }
 
+/// A register that is written only on some ways would seem to carry a value from one repetition to the next.
+void clear_leftovers(ir::Function& kernel, size_t own_registers) {
+  constexpr analysis::BlockId kHeader = 1;
+  const analysis::Liveness liveness = analysis::liveness(kernel, analysis::flow_graph(kernel));
+  std::vector<ir::Instruction>& header = kernel.blocks[kHeader].instructions;
+  for (const analysis::RegisterId id : liveness.live_in[kHeader]) {
+    if (id >= own_registers) continue;
+    ir::Instruction clear = header[0];
+    const ir::ScalarType& type = kernel.registers[id].type;
+    clear.mnemonic = move_of(type.is_predicate() ? type : ir::ScalarType{.bytes = type.bytes});
+    clear.operands = {register_at(id), integer(0)};
+    header.insert(header.begin(), std::move(clear));
+  }
+}
+
 }  // namespace
 
 void read_indices_first(ir::Function& kernel) {
@@ -58,6 +74,7 @@ void read_indices_first(ir::Function& kernel) {
 
 void repeat_tasks(ir::Function& kernel, Launch& launch) {
   const Dim3 grid = launch.shape.grid;
+  const size_t own_registers = kernel.registers.size();
   const size_t axes = grid.z > 1 ? 3 : grid.y > 1 ? 2 : 1;
   Builder builder(kernel);
   Registers registers;
@@ -89,6 +106,7 @@ void repeat_tasks(ir::Function& kernel, Launch& launch) {
   builder.jump(next, builder.compute("setp.lt.u32", {number, count}));
   builder.emit("ret", {});
   builder.finish_as_written();
+  clear_leftovers(kernel, own_registers);
 }
 
 }  // namespace heddle::ptx::ccc

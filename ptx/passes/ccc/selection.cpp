@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
+#include "ptx/analysis/effects.h"
 #include "ptx/passes/ccc/legality.h"
 #include "ptx/passes/pass.h"
 
@@ -16,12 +18,23 @@ constexpr size_t kMaxDepth = 3;
 /// Without marks, a path within one that is collected must hold this much of it.
 constexpr double kLeastNestedShare = 0.25;
 
+/// A test of values made from indices in this way parts the grid in one place, not the lanes of every warp.
+bool keeps_order(const ir::Instruction& instruction) {
+  constexpr std::array kMonotonic{"mov", "cvt", "add", "sub",  "mul",  "mad",
+                                  "shl", "min", "max", "setp", "selp", "bra"};
+  const auto has = [&](const char* modifier) { return analysis::has_modifier(instruction, modifier); };
+  return has("pred") || (std::ranges::count(kMonotonic, instruction.opcode()) > 0 &&
+                         std::ranges::none_of(std::array{"hi", "f32", "f64"}, has));
+}
+
 std::vector<BlockId> divergent_entries(const Kernel& kernel) {
   const analysis::Structure& structure = kernel.structure;
-  const analysis::Influence erratic = analysis::erratic_part(structure, kernel.by_thread);
+  const analysis::Influence scattered(structure, [&](analysis::Site site) {
+    return kernel.by_thread.reaches(site) && !keeps_order(structure[site]);
+  });
   std::set<BlockId> entries;
   for (BlockId block = 0; block < structure.graph.size(); ++block) {
-    if (!erratic.decides(block)) continue;
+    if (!scattered.decides(block)) continue;
     const analysis::Fork& fork = structure.fork(block);
     if (kernel.loops.contains(fork.header)) entries.insert(fork.header);
     for (const BlockId side : structure.graph[block].successors) {

@@ -4,12 +4,19 @@
 
 #include "ptx/analysis/effects.h"
 #include "ptx/lowering/limits.h"
+#include "ptx/passes/ccc/marks.h"
 #include "ptx/passes/coarsen/legality.h"
 #include "ptx/passes/coarsen/merge.h"
 #include "ptx/passes/flatten.h"
 
 namespace heddle::ptx::coarsen {
 namespace {
+
+/// A marked path must have its last statements before the copies part them from it.
+ir::Function prepared(const ir::Function& kernel, const ir::Module& module, const Settings& settings) {
+  ir::Function flat = flattened(kernel, module);
+  return settings.precedes_marked_collection ? ccc::settle_marks(std::move(flat)) : flat;
+}
 
 std::string lack_of_work(const Scheme& scheme, const LaunchShape& shape) {
   if (extents(shape, scheme.level)[scheme.axis] > scheme.stride) return "";
@@ -24,7 +31,7 @@ Candidates::Candidates(const ir::Function& kernel, const ir::Module& module, con
     : module_(module),
       settings_(settings),
       original_(kernel),
-      flat_(flattened(kernel, module)),
+      flat_(prepared(kernel, module, settings)),
       structure_(flat_) {}
 
 const Variation& Candidates::variation(uint32_t axis) {

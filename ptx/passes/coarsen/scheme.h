@@ -18,6 +18,7 @@ struct Settings {
   std::optional<uint32_t> axis{};
   std::optional<uint32_t> stride{};
   bool follows_paper = false;  ///< picks the factor by occupancy alone
+  bool precedes_marked_collection = false;
 };
 
 /// Along the axis, copy k of the new index i stands for the old index

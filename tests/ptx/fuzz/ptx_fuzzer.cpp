@@ -9,6 +9,7 @@
 #include "ptx/code/kernel_library.h"
 #include "ptx/ir/parser.h"
 #include "ptx/ir/printer.h"
+#include "ptx/passes/ccc/ccc.h"
 #include "ptx/passes/coarsen/coarsen.h"
 
 namespace heddle::ptx {
@@ -69,7 +70,9 @@ void compile_all(std::string_view text) {
   for (const std::string& kernel : library.kernel_names()) {
     check_program(library.compile(kernel, options), options.target);
     Launch launch{{{1001}, {64}, 64}};
-    const Rewrite rewrite = library.rewrite(kernel, {coarsen::make_pass(coarsening)}, options.target, launch);
+    const Rewrite rewrite =
+        library.rewrite(kernel, {coarsen::make_pass(coarsening), ccc::make_pass({text.size() % 5 != 0})},
+                        options.target, launch);
     if (rewrite.kernel) check_program(library.compile(kernel, options, rewrite), options.target);
   }
   library.variables();
