@@ -124,6 +124,9 @@ class Job {
     for (; !paths.empty(); paths.pop_back()) {
       Version version = build(paths);
       if ((blocks[paths.size()] = version.resident_blocks) == 0) continue;
+      // All lanes start a loop together, and may well end it together, so an unmarked one buys no occupancy.
+      const bool is_guess = !settings_.follows_marks && std::ranges::any_of(paths, &Path::is_recurrent);
+      if (settings_.keeps_occupancy && is_guess && version.resident_blocks < original_blocks_) continue;
       const double loss =
           settings_.keeps_occupancy ? std::max(1.0, 1.0 * least_blocks_ / version.resident_blocks) : 1;
       const double gain = expected_gain(kernel_, paths) / loss;

@@ -20,8 +20,8 @@ constexpr double kLeastNestedShare = 0.25;
 
 /// A test of values made from indices in this way parts the grid in one place, not the lanes of every warp.
 bool keeps_order(const ir::Instruction& instruction) {
-  constexpr std::array kMonotonic{"mov", "cvt", "add", "sub",  "mul",  "mad",
-                                  "shl", "min", "max", "setp", "selp", "bra"};
+  constexpr std::array kMonotonic{"mov", "cvt", "add", "sub", "neg",  "or",   "mul",
+                                  "mad", "shl", "min", "max", "setp", "selp", "bra"};
   const auto has = [&](const char* modifier) { return analysis::has_modifier(instruction, modifier); };
   return has("pred") || (std::ranges::count(kMonotonic, instruction.opcode()) > 0 &&
                          std::ranges::none_of(std::array{"hi", "f32", "f64"}, has));
