@@ -78,6 +78,16 @@ TEST_P(Collected, OneLaneInEightRunsThreeTimesFasterInFullWarps) {
   }
 }
 
+TEST(CollectedRun, BlocksThatDoNotRepeatDrainOnAllSchedulers) {
+  const auto cycles = [](const std::string& mode) {
+    return run_with({"gpu.sm_count=2", "compiler.ccc=" + mode},
+                    {"-c", "v100", "divergence", "--", "6144", "1"})
+        .result["total"]["cycles"]
+        .get<double>();
+  };
+  EXPECT_GT(cycles("off"), 2 * cycles("auto"));
+}
+
 TEST(CollectedRun, AComparisonShowsWarpEfficiencyByLine) {
   const Heddle heddle;
   for (const std::string mode : {"off", "auto"})

@@ -7,7 +7,8 @@
 namespace heddle::ptx::ccc {
 namespace {
 
-constexpr int64_t kAllLanes = -1;  ///< those that a partial warp lacks count as exited
+constexpr int64_t kGoldenRatio = 0x9e3779b9;  ///< multiples of it spread evenly over 32 bits
+constexpr int64_t kAllLanes = -1;             ///< those that a partial warp lacks count as exited
 
 ir::Operand pair_of(const ir::Operand& low, const ir::Operand& high) {
   return {.kind = ir::Operand::Kind::kVector, .items = {low, high}};
@@ -16,7 +17,9 @@ ir::Operand pair_of(const ir::Operand& low, const ir::Operand& high) {
 }  // namespace
 
 Team::Team(Builder& builder, const Dim3& block, uint32_t warp_width, uint32_t words, uint32_t stacks)
-    : word_bytes(4 * ((block.count() + warp_width - 1) / warp_width * warp_width)),
+    : turning_warps(block.count() % warp_width == 0 ? block.count() / warp_width : 1),
+      width(warp_width),
+      word_bytes(4 * ((block.count() + warp_width - 1) / warp_width * warp_width)),
       lane(builder.compute("mov.u32", {symbol("%laneid")})),
       lanes_below(builder.compute("mov.u32", {symbol("%lanemask_lt")})),
       size(integer(warp_width)),
@@ -38,6 +41,21 @@ Team::Team(Builder& builder, const Dim3& block, uint32_t warp_width, uint32_t wo
   declaration.elements = counts / 4 + stacks;
   memory = builder.add_variable(std::move(declaration));
   base = builder.compute("mad.lo.u32", {first, integer(4), builder.compute("mov.u32", {memory})});
+}
+
+ir::Operand Team::turned(const ir::Operand& thread, bool is_back, Builder& builder) const {
+  if (turning_warps == 1) return thread;
+  const uint32_t threads = turning_warps * width;
+  const ir::Operand block = builder.compute("add.u32", {builder.compute("mov.u32", {symbol("%ctaid.x")}),
+                                                        builder.compute("mov.u32", {symbol("%ctaid.y")})});
+  const ir::Operand warps = builder.compute(
+      "mul.hi.u32", {builder.compute("mul.lo.u32", {block, integer(kGoldenRatio)}), integer(turning_warps)});
+  const ir::Operand moved =
+      builder.compute("mad.lo.s32", {warps, integer(is_back ? -int64_t{width} : width), thread});
+  // Of the two, the one that lies outside the block is the greater without a sign.
+  return builder.compute(
+      "min.u32",
+      {moved, builder.compute("add.s32", {moved, integer(is_back ? threads : -int64_t{threads})})});
 }
 
 ir::Operand in_any_lane(const ir::Operand& predicate, Builder& builder) {
@@ -66,12 +84,12 @@ void Stack::pool() {
   for (uint32_t word = 0; word < words_; ++word)
     task.push_back(builder_.compute("ld.shared.b32", {at(from, first_word_ + word)}));
   barrier();
-  const ir::Operand to =
-      builder_.compute("mad.lo.s32", {place, integer(4), builder_.compute("mov.u32", {team_.memory})});
+  const ir::Operand to = builder_.compute("mad.lo.s32", {team_.turned(place, false, builder_), integer(4),
+                                                         builder_.compute("mov.u32", {team_.memory})});
   for (uint32_t word = 0; word < words_; ++word)
     builder_.emit("st.shared.b32", {at(to, first_word_ + word), task[word]}, holds);
-  const ir::Operand beyond =
-      builder_.compute("sub.s32", {builder_.compute("ld.shared.u32", {count_}), team_.first});
+  const ir::Operand beyond = builder_.compute(
+      "sub.s32", {builder_.compute("ld.shared.u32", {count_}), team_.turned(team_.first, true, builder_)});
   builder_.emit("min.s32", {depth_, builder_.compute("max.s32", {beyond, integer(0)}), team_.size});
   barrier();
 }

@@ -15,6 +15,12 @@ struct Team {
   /// Emits what computes the registers.
   Team(Builder& builder, const Dim3& block, uint32_t warp_width, uint32_t words, uint32_t stacks);
 
+  /// Moves a thread's number around the block, or back, by a count of warps that differs between blocks. If
+  /// the same warp of each block drained its stack, one of an SM's schedulers would have all the work.
+  ir::Operand turned(const ir::Operand& thread, bool is_back, Builder& builder) const;
+
+  uint32_t turning_warps;  ///< all of the block's, or 1 if the last is partial
+  uint32_t width;
   uint32_t word_bytes;  ///< from one word of a slot to the next
   ir::Operand lane;
   ir::Operand lanes_below;
