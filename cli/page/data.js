@@ -21,7 +21,11 @@ function finder(terms) {
 
 export const figureOf = finder(glossary.figures);
 export const counterOf = finder(glossary.counters);
-export const settingOf = finder(glossary.config);
+/** A sweep's axis may be the machine itself. */
+export const settingOf = finder([
+  ...glossary.config,
+  { key: "machine", meaning: "The bundled machine, or the file, that the other keys change.", unit: "" },
+]);
 
 /** @type {(metrics: Metrics) => boolean} */
 export const isTimed = (metrics) => "cycles" in metrics.figures;

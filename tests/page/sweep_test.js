@@ -27,6 +27,13 @@ const speedup = (name, ...values) => time(rowOf(name, 8, "gto", 700)) / time(row
 const meanSpeedup = (...values) => Math.sqrt(speedup(first, ...values) * speedup(second, ...values));
 
 inBrowser({
+  async "takes the machine as an axis"(report) {
+    fs.writeFileSync("machines.toml", `[axes]\nmachine = ["gtx480", "kepler"]\n${workload("1")}`);
+    heddle(["sweep", "machines.toml", "-o", "machines"]);
+    await report.open("machines/report.html");
+    assert.deepEqual(await report.texts("#axes h3"), ["machine"]);
+  },
+
   async "names the fastest design, and counts the failures"(report) {
     await report.open(PAGE);
     const best = Math.max(...rows.map((row) => meanSpeedup(...AXES.map((key) => row[key]))));
