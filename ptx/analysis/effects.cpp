@@ -76,6 +76,11 @@ const ir::Operand* address_of(const ir::Instruction& instruction) {
                                                                                   : nullptr;
 }
 
+bool is_parameter(const ir::Operand* operand, const ir::Function& kernel) {
+  return operand != nullptr && operand->kind == ir::Operand::Kind::kVariable &&
+         std::ranges::count(kernel.parameters, operand->index, &ir::Operand::index) > 0;
+}
+
 std::optional<ir::ScalarType> type_of(const ir::Instruction& instruction) {
   return ir::find_type(std::string_view(instruction.mnemonic).substr(instruction.mnemonic.rfind('.') + 1));
 }

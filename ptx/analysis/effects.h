@@ -38,6 +38,9 @@ std::optional<ir::StateSpace> space_of(const ir::Instruction& instruction);
 /// The [address] of a load, store or atomic. Null for a texture or surface, and for all else.
 const ir::Operand* address_of(const ir::Instruction& instruction);
 
+/// Whether the operand, which may be null, is one of the kernel's own parameters.
+bool is_parameter(const ir::Operand* operand, const ir::Function& kernel);
+
 /// The type that ends the mnemonic, if one does.
 std::optional<ir::ScalarType> type_of(const ir::Instruction& instruction);
 

@@ -23,9 +23,8 @@ bool differs_by_thread(const ir::Instruction& instruction, const ir::Function& k
   const auto is_private = [&](const ir::Operand& part) {
     if (part.kind != ir::Operand::Kind::kVariable) return false;
     const ir::StateSpace space = kernel.variables[part.index].space;
-    const auto is_it = [&](const ir::Operand& parameter) { return parameter.index == part.index; };
     return space == ir::StateSpace::kLocal ||
-           (space == ir::StateSpace::kParameter && std::ranges::none_of(kernel.parameters, is_it));
+           (space == ir::StateSpace::kParameter && !is_parameter(&part, kernel));
   };
   const auto is_read = [&](const char* special) { return reads_special(instruction, special); };
   return effect == Effect::kWarp || effect == Effect::kCall || effect == Effect::kOther ||

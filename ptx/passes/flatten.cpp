@@ -217,7 +217,7 @@ class Flattener {
   /// Lets a formal parameter be the caller's own .param variable.
   void bind(Body& body, const ir::Operand& formal, const ir::Operand& actual) {
     const bool is_variable = formal.kind == Kind::kVariable;
-    if (is_variable != (actual.kind == Kind::kVariable) || std::ranges::count(kernel_.parameters, actual) > 0)
+    if (is_variable != (actual.kind == Kind::kVariable) || analysis::is_parameter(&actual, kernel_))
       refuse(body.function, *body.call, "gets an argument in another space than it declares");
     if (!is_variable) return;
     body.variables[formal.index] = actual.index;

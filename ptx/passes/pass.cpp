@@ -5,7 +5,10 @@
 namespace heddle::ptx {
 namespace {
 
-void check_bounds(const ir::Function& kernel, const Dim3& block) {
+void check_launch(const ir::Function& kernel, const Launch& launch) {
+  if (launch.is_cooperative)
+    throw Refusal("the launch is cooperative, so its blocks may wait for one another");
+  const Dim3& block = launch.shape.block;
   const uint32_t most = kernel.tuning("maxntid");
   const uint32_t exact = kernel.tuning("reqntid");
   if ((most > 0 && block.count() > most) || (exact > 0 && block.count() != exact))
@@ -23,7 +26,7 @@ Rewrite run_passes(const Passes& passes, const ir::Function& kernel, Launch& lau
     ir::Function draft = rewrite.kernel ? *rewrite.kernel : kernel;
     Launch changed = launch;
     try {
-      check_bounds(draft, launch.shape.block);
+      check_launch(draft, launch);
       report.reason = pass->run(draft, changed, context);
       report.applied = true;
       rewrite.kernel = std::make_shared<const ir::Function>(std::move(draft));

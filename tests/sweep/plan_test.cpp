@@ -141,6 +141,7 @@ TEST_F(SweepPlan, TheBundledStudiesAreListedAndValid) {
   const Texts files = list(source_path("configs/studies"));
   ASSERT_GE(files.size(), 2);
   for (const std::string& file : files) {
+    if (!file.ends_with(".toml")) continue;  // a folder with a study's own machines
     const std::string name = file.substr(0, file.rfind('.'));
     EXPECT_THAT(call({"list"}).out, HasSubstr("\n  " + name + ' '));
     EXPECT_THAT(call({"sweep", name, "-o", name, "--slurm"}).err, HasSubstr("so far so good"));

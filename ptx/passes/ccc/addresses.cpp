@@ -76,10 +76,9 @@ class Expander {
     if (instruction.guard || !is_integer(instruction) || operands[0].kind != Kind::kRegister)
       return std::nullopt;
     if (const ir::Operand* place = analysis::address_of(instruction)) {
-      const bool is_parameter =
-          std::ranges::count(structure_.kernel.parameters, place->index, &ir::Operand::index) > 0;
-      return place->kind == Kind::kVariable && is_parameter ? std::optional(term_for(*place, place->bits + 1))
-                                                            : std::nullopt;
+      return analysis::is_parameter(place, structure_.kernel)
+                 ? std::optional(term_for(*place, place->bits + 1))
+                 : std::nullopt;
     }
     std::vector<Sum> sources;
     for (const ir::Operand& operand : std::span(operands).subspan(1)) {
@@ -235,9 +234,7 @@ std::set<Array> arrays_of(const ir::Operand& address, const Kernel& kernel, cons
       } else if (analysis::effect_of(writer) != analysis::Effect::kNone &&
                  analysis::type_of(writer).value_or(ir::ScalarType{}).bytes == 8) {
         const ir::Operand* place = analysis::address_of(writer);
-        if (place == nullptr || place->kind != Kind::kVariable ||
-            std::ranges::count(kernel.function.parameters, place->index, &ir::Operand::index) == 0)
-          return {};
+        if (!analysis::is_parameter(place, kernel.function)) return {};
         const auto& results = writer.operands[0].items;
         const size_t element =
             results.empty()

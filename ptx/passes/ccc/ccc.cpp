@@ -247,8 +247,6 @@ class Collection : public Pass {
   std::string_view name() const override { return "ccc"; }
 
   std::string run(ir::Function& kernel, Launch& launch, const Context& context) override {
-    if (launch.is_cooperative)
-      throw Refusal("the launch is cooperative, so its blocks may wait for one another");
     return Job(settings_, kernel, launch, context).run(kernel, launch);
   }
 

@@ -18,12 +18,6 @@ using analysis::Site;
 constexpr size_t kMaxEarlyLoads = 4;
 constexpr size_t kMaxRecomputed = 6;  ///< instructions for one register
 
-bool loads_parameter(const ir::Instruction& instruction, const ir::Function& kernel) {
-  const ir::Operand* place = analysis::address_of(instruction);
-  return place != nullptr && place->kind == ir::Operand::Kind::kVariable &&
-         std::ranges::count(kernel.parameters, place->index, &ir::Operand::index) > 0;
-}
-
 /// Whether it does no harm, and takes little time, to run it in another place.
 bool is_cheap(const ir::Instruction& instruction, const ir::Function& kernel) {
   constexpr std::array kCheap{"mov", "cvt", "cvta", "add", "sub", "mul", "mad",  "shl",
@@ -34,8 +28,9 @@ bool is_cheap(const ir::Instruction& instruction, const ir::Function& kernel) {
   // Floating-point sums and products might fuse differently there.
   const bool is_float =
       analysis::has_modifier(instruction, "f32") || analysis::has_modifier(instruction, "f64");
-  return loads_parameter(instruction, kernel) || (std::ranges::count(kCheap, instruction.opcode()) > 0 &&
-                                                  (!is_float || instruction.opcode() == "mov"));
+  return analysis::is_parameter(analysis::address_of(instruction), kernel) ||
+         (std::ranges::count(kCheap, instruction.opcode()) > 0 &&
+          (!is_float || instruction.opcode() == "mov"));
 }
 
 /// How to get a register's value at the path's entry from others.

@@ -23,8 +23,6 @@ class Coarsening : public Pass {
   std::string_view name() const override { return "coarsen"; }
 
   std::string run(ir::Function& kernel, Launch& launch, const Context& context) override {
-    if (launch.is_cooperative)
-      throw Refusal("the launch is cooperative, so its blocks may wait for one another");
     if (!candidates_) candidates_.emplace(kernel, context.module, settings_);
     if (context.explanation != nullptr) explain(launch, context);
     if (settings_.factor == 1) throw Refusal("the factor is 1");

@@ -83,9 +83,9 @@ SampleValue SampleArithmetic::load(const ir::Instruction& instruction, size_t el
   const std::optional<ir::StateSpace> space = analysis::space_of(instruction);
   const std::optional<ir::ScalarType> type = analysis::type_of(instruction);
   if (place == nullptr || !type) return {Kind::kLoaded};
-  const bool is_parameter = space == ir::StateSpace::kParameter &&
-                            (place->kind == ir::Operand::Kind::kRegister ||
-                             std::ranges::count(kernel_.parameters, place->index, &ir::Operand::index) > 0);
+  const bool is_parameter =
+      space == ir::StateSpace::kParameter &&
+      (place->kind == ir::Operand::Kind::kRegister || analysis::is_parameter(place, kernel_));
   const ir::Variable* variable = variable_of(*place, kernel_, module_);
   if (!is_parameter && (space != ir::StateSpace::kConstant || variable == nullptr)) return {Kind::kLoaded};
   if (variable == nullptr && read(*place).kind != Kind::kKnown) return {Kind::kLoaded};

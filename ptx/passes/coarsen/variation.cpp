@@ -38,8 +38,7 @@ bool Variation::is_copied(const ir::Operand& variable) const {
   using enum ir::StateSpace;
   const ir::Variable* declaration = variable_of(variable, structure.kernel, module);
   if (declaration == nullptr) return false;
-  if (declaration->space == kParameter)
-    return std::ranges::count(structure.kernel.parameters, variable.index, &ir::Operand::index) == 0;
+  if (declaration->space == kParameter) return !analysis::is_parameter(&variable, structure.kernel);
   return declaration->space == kLocal || (declaration->space == kShared && level == Level::kBlock);
 }
 
