@@ -55,13 +55,14 @@ model::TraceWindow parse_window(const std::string& text) {
 ptx::Dim3 parse_dimensions(const std::string& option, const std::string& text) {
   const std::vector<std::string> parts = model::split(text, ',');
   ptx::Dim3 size;
-  for (size_t axis = 0; axis < std::max<size_t>(parts.size(), 1); ++axis) {
-    const uint64_t count = axis < parts.size() ? parse_number(model::trim(parts[axis])).value_or(0) : 0;
-    if (axis > 2 || count == 0 || count > UINT32_MAX)
-      throw std::runtime_error(option + " takes X, X,Y or X,Y,Z, each from 1 up, not '" + text + "'");
+  bool is_valid = !parts.empty() && parts.size() <= 3;
+  for (size_t axis = 0; is_valid && axis < parts.size(); ++axis) {
+    const uint64_t count = parse_number(model::trim(parts[axis])).value_or(0);
+    is_valid = count > 0 && count <= UINT32_MAX;
     size[axis] = count;
   }
-  return size;
+  if (is_valid) return size;
+  throw std::runtime_error(option + " takes X, X,Y or X,Y,Z, each from 1 up, not '" + text + "'");
 }
 
 uint32_t parse_bytes(const std::string& option, const std::string& text) {

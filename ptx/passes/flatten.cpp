@@ -194,7 +194,8 @@ class Flattener {
     const CallSite site(call);
     if (depth_ == kMaxInlineDepth)
       refuse(callee, call, fmt::format("lies over {} calls deep", kMaxInlineDepth));
-    if ((declarations_ += callee.registers.size() + callee.blocks.size()) > 4 * Builder::kMaxInstructions)
+    declarations_ += callee.registers.size() + callee.blocks.size();
+    if (declarations_ > 4 * Builder::kMaxInstructions)
       refuse(callee, call, "makes the kernel too large once it is inlined");
     if (site.arguments.size() != callee.parameters.size() || site.results.size() != callee.results.size())
       refuse(callee, call, "has other parameters than the call");

@@ -176,9 +176,11 @@ bool Memory::overlap(std::span<const std::byte> arguments) const {
     Address word = 0;
     std::memcpy(&word, &arguments[at], sizeof word);
     // A pointer to an array's end, or to just before its start, belongs to it too.
-    auto near = blocks_.upper_bound(model::saturating_add(word, kNearBytes));
-    if (near == blocks_.begin() || word > (--near)->second.allocation->end() + kNearBytes) continue;
-    if (near->second.is_variable || !reached.insert(&near->second).second) return true;
+    const auto beyond = blocks_.upper_bound(model::saturating_add(word, kNearBytes));
+    if (beyond == blocks_.begin()) continue;
+    const Block& near = std::prev(beyond)->second;
+    if (word > near.allocation->end() + kNearBytes) continue;
+    if (near.is_variable || !reached.insert(&near).second) return true;
   }
   return false;
 }

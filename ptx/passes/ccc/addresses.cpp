@@ -32,7 +32,8 @@ struct Sum {
 
   Sum& add(const Sum& other, uint64_t factor) {
     for (const auto& [term, count] : other.terms) {
-      if ((terms[term] += count * factor) == 0) terms.erase(term);
+      terms[term] += count * factor;
+      if (terms[term] == 0) terms.erase(term);
     }
     constant += other.constant * factor;
     return *this;

@@ -123,7 +123,8 @@ class Job {
     std::map<size_t, uint32_t> blocks;  // on an SM, by the count of paths
     for (; !paths.empty(); paths.pop_back()) {
       Version version = build(paths);
-      if ((blocks[paths.size()] = version.resident_blocks) == 0) continue;
+      blocks[paths.size()] = version.resident_blocks;
+      if (version.resident_blocks == 0) continue;
       // All lanes start a loop together, and may well end it together, so an unmarked one buys no occupancy.
       const bool is_guess = !settings_.follows_marks && std::ranges::any_of(paths, &Path::is_recurrent);
       if (settings_.keeps_occupancy && is_guess && version.resident_blocks < original_blocks_) continue;

@@ -57,7 +57,7 @@ Copies::Copies(const Variation& variation, const Scheme& scheme, Builder& builde
 }
 
 ir::Operand Copies::first_index() {
-  const ir::Operand index = builder_.compute("mov.u32", {symbol(variation_.index)});
+  ir::Operand index = builder_.compute("mov.u32", {symbol(variation_.index)});
   const uint32_t stride = scheme_.stride;
   if (scheme_.level == Level::kThread && scheme_.block[scheme_.axis] <= scheme_.factor * stride) return index;
   if (stride == 1) return builder_.compute("mul.lo.u32", {index, integer(scheme_.factor)});
