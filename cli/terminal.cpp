@@ -4,8 +4,8 @@
 
 #include <cstdio>
 
-#include "cli/process.h"
 #include "model/system/wording.h"
+#include "runtime/host/process.h"
 #include "runtime/record/descriptor.h"
 
 namespace heddle::cli {

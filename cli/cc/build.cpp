@@ -9,10 +9,10 @@
 
 #include "cli/cc/host_tools.h"
 #include "cli/compile/clang_front_end.h"
-#include "cli/compile/temporary_folder.h"
-#include "cli/files.h"
 #include "cli/terminal.h"
 #include "model/system/wording.h"
+#include "runtime/host/files.h"
+#include "runtime/host/temporary_folder.h"
 
 namespace heddle::cli::cc {
 namespace {

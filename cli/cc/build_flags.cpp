@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "cli/cc/flags.h"
-#include "cli/files.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli::cc {
 namespace {

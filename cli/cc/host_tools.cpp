@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "cli/closed_libraries.h"
-#include "cli/compile/toolchain.h"
-#include "cli/files.h"
 #include "cli/terminal.h"
+#include "runtime/host/files.h"
+#include "runtime/host/toolchain.h"
 
 namespace heddle::cli::cc {
 namespace {

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/commands.h"
-#include "cli/files.h"
 #include "cli/report/text.h"
 #include "cli/resources.h"
 #include "cli/terminal.h"
@@ -16,6 +15,7 @@
 #include "ptx/passes/pass.h"
 #include "runtime/device/kernel.h"
 #include "runtime/device/target.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

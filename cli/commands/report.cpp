@@ -5,7 +5,6 @@
 #include <stdexcept>
 
 #include "cli/commands/commands.h"
-#include "cli/files.h"
 #include "cli/report/comparison.h"
 #include "cli/report/page.h"
 #include "cli/report/result_table.h"
@@ -14,6 +13,7 @@
 #include "cli/sweep/sweep_folder.h"
 #include "cli/terminal.h"
 #include "model/system/wording.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

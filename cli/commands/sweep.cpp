@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "cli/commands/commands.h"
-#include "cli/files.h"
 #include "cli/report/page.h"
 #include "cli/report/text.h"
 #include "cli/rtl/verilator.h"
@@ -18,6 +17,7 @@
 #include "cli/sweep/snapshot.h"
 #include "cli/sweep/sweep_summary.h"
 #include "cli/terminal.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

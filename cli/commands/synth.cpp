@@ -6,11 +6,11 @@
 #include <stdexcept>
 
 #include "cli/commands/commands.h"
-#include "cli/files.h"
 #include "cli/report/table.h"
 #include "cli/resources.h"
 #include "cli/rtl/power.h"
 #include "cli/terminal.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/files.h"
 #include "cli/resources.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

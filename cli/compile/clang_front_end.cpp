@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "cli/compile/clang_flags.h"
-#include "cli/files.h"
 #include "cli/resources.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

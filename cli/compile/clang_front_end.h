@@ -5,7 +5,7 @@
 
 #include "cli/compile/front_end.h"
 #include "cli/compile/source_mends.h"
-#include "cli/compile/toolchain.h"
+#include "runtime/host/toolchain.h"
 
 namespace heddle::cli {
 

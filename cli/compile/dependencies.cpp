@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "cli/files.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

@@ -9,7 +9,7 @@
 #include "cli/compile/dependencies.h"
 #include "cli/compile/ptx_edits.h"
 #include "cli/compile/tool_runner.h"
-#include "cli/compile/words.h"
+#include "runtime/host/words.h"
 
 namespace heddle::cli {
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -11,7 +10,8 @@
 #include <map>
 #include <utility>
 
-#include "cli/files.h"
+#include "runtime/host/cache.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {
@@ -65,11 +65,6 @@ std::string take_field(std::string_view& text) {
 }
 
 }  // namespace
-
-std::string hash_of(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
 
 Manifest Manifest::parse(std::string_view text) {
   Manifest manifest;

@@ -7,9 +7,6 @@
 
 namespace heddle::cli {
 
-/// 128 bits, in hexadecimal.
-std::string hash_of(std::string_view bytes);
-
 class Manifest {
  public:
   struct State {

@@ -7,10 +7,10 @@
 #include <utility>
 
 #include "cli/elf_file.h"
-#include "cli/files.h"
 #include "cli/resources.h"
 #include "model/system/wording.h"
 #include "runtime/binary/embedded_code.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

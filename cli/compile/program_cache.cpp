@@ -11,7 +11,8 @@
 #include <utility>
 
 #include "cli/compile/manifest.h"
-#include "cli/files.h"
+#include "runtime/host/cache.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {
@@ -19,15 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr uint64_t kMaxManifestBytes = uint64_t{256} << 20;
-
-fs::path cache_root() {
-  for (const auto& [variable, below] :
-       {std::pair{"HEDDLE_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "heddle"}, {"HOME", ".cache/heddle"}}) {
-    const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return fs::absolute(value) / below;
-  }
-  throw std::runtime_error("there is no place for compiled programs; set HEDDLE_CACHE_DIR or HOME");
-}
 
 std::optional<std::pair<time_t, long>> change_time(const std::string& path) {
   struct stat status{};
@@ -45,8 +37,6 @@ CudaProgram cached_program(const std::string& executable, const std::string& com
 
 }  // namespace
 
-std::string cache_folder(const std::string& name) { return cache_root() / name; }
-
 Workspace::Workspace(const std::string& parent)
     : folder_(parent, "the cache (HEDDLE_CACHE_DIR moves it)"), marker_(folder() + "/started") {
   write_file(marker_, "");  // its time comes from the same coarse clock as that of the inputs
@@ -58,7 +48,7 @@ bool Workspace::predates_build(const std::string& path) const {
 }
 
 ProgramCache::ProgramCache(std::string_view recipe_identity, std::string program_name)
-    : folder_(cache_root() / "programs" / hash_of(recipe_identity)), program_name_(std::move(program_name)) {}
+    : folder_(cache_folder("programs/" + hash_of(recipe_identity))), program_name_(std::move(program_name)) {}
 
 std::string ProgramCache::executable_path(const std::string& digest) const {
   return folder_ + '/' + digest + '/' + program_name_;

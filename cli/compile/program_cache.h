@@ -6,15 +6,12 @@
 #include <string_view>
 
 #include "cli/compile/dependencies.h"
-#include "cli/compile/temporary_folder.h"
 #include "cli/cuda_compiler.h"
+#include "runtime/host/temporary_folder.h"
 
 namespace heddle::cli {
 
 inline constexpr const char* kManifestFile = "/manifest";
-
-/// One of the cache's folders, which need not exist yet. Throws std::runtime_error if the cache has no place.
-std::string cache_folder(const std::string& name);
 
 /// A new folder for a build to write in, which goes away with this object.
 class Workspace {

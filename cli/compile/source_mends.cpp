@@ -5,8 +5,8 @@
 #include <cctype>
 #include <cstdint>
 
-#include "cli/files.h"
 #include "model/system/wording.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

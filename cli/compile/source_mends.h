@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "cli/compile/words.h"
+#include "runtime/host/words.h"
 
 namespace heddle::cli {
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "cli/compile/words.h"
-#include "cli/process.h"
+#include "runtime/host/process.h"
+#include "runtime/host/words.h"
 
 namespace heddle::cli {
 

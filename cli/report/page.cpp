@@ -1,9 +1,9 @@
 #include "cli/report/page.h"
 
-#include "cli/files.h"
 #include "cli/report/lead.h"
 #include "cli/report/page_data.h"
 #include "cli/resources.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

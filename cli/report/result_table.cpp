@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "cli/csv.h"
-#include "cli/files.h"
 #include "cli/report/figure_table.h"
 #include "cli/report/text.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "cli/files.h"
 #include "cli/result/result_fields.h"
 #include "model/system/wording.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "cli/files.h"
 #include "cli/result/result_fields.h"
 #include "cli/result/result_json.h"
 #include "model/system/config_schema.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

@@ -8,14 +8,15 @@
 
 #include "cli/compile/manifest.h"
 #include "cli/compile/program_cache.h"
-#include "cli/compile/words.h"
-#include "cli/files.h"
-#include "cli/process.h"
 #include "cli/report/text.h"
 #include "cli/resources.h"
 #include "cli/rtl/verilog.h"
 #include "cli/terminal.h"
 #include "model/system/wording.h"
+#include "runtime/host/cache.h"
+#include "runtime/host/files.h"
+#include "runtime/host/process.h"
+#include "runtime/host/words.h"
 
 namespace heddle::cli {
 namespace {

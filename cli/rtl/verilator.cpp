@@ -9,13 +9,14 @@
 #include "cli/compile/manifest.h"
 #include "cli/compile/program_cache.h"
 #include "cli/compile/tool_runner.h"
-#include "cli/files.h"
 #include "cli/report/text.h"
 #include "cli/resources.h"
 #include "cli/rtl/verilog.h"
 #include "cli/terminal.h"
 #include "model/system/config_loader.h"
 #include "model/system/wording.h"
+#include "runtime/host/cache.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "cli/files.h"
-#include "cli/process.h"
 #include "cli/resources.h"
 #include "model/system/config_loader.h"
+#include "runtime/host/files.h"
+#include "runtime/host/process.h"
 
 namespace heddle::cli {
 namespace {

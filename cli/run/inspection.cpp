@@ -8,10 +8,10 @@
 
 #include "cli/closed_libraries.h"
 #include "cli/elf_file.h"
-#include "cli/files.h"
 #include "cli/resources.h"
 #include "cli/terminal.h"
 #include "runtime/binary/embedded_code.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

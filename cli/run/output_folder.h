@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "cli/compile/temporary_folder.h"
-#include "cli/files.h"
 #include "cli/result/result.h"
 #include "cli/run/trace_writer.h"
+#include "runtime/host/files.h"
+#include "runtime/host/temporary_folder.h"
 
 namespace heddle::cli {
 

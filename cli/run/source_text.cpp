@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "cli/files.h"
 #include "model/system/wording.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

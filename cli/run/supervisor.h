@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "cli/process.h"
+#include "runtime/host/process.h"
 
 namespace heddle::cli {
 

@@ -7,11 +7,11 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "cli/files.h"
-#include "cli/process.h"
 #include "cli/resources.h"
 #include "cli/run/inspection.h"
 #include "model/system/wording.h"
+#include "runtime/host/files.h"
+#include "runtime/host/process.h"
 #include "runtime/record/descriptor.h"
 
 namespace heddle::cli {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/files.h"
+#include "runtime/host/files.h"
 #include "runtime/record/records.h"
 
 namespace heddle::cli {

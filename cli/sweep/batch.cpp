@@ -6,9 +6,9 @@
 #include <random>
 #include <set>
 
-#include "cli/files.h"
 #include "cli/sweep/records.h"
 #include "model/system/wording.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

@@ -6,10 +6,10 @@
 #include <map>
 #include <stdexcept>
 
-#include "cli/files.h"
 #include "cli/report/text.h"
 #include "cli/sweep/snapshot.h"
 #include "cli/sweep/sweep_folder.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

@@ -3,11 +3,11 @@
 #include <map>
 #include <utility>
 
-#include "cli/process.h"
 #include "cli/resources.h"
 #include "cli/run/supervisor.h"
 #include "cli/sweep/runners.h"
 #include "cli/sweep/task.h"
+#include "runtime/host/process.h"
 
 namespace heddle::cli {
 namespace {

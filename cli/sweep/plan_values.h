@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/compile/words.h"
 #include "model/system/toml_file.h"
+#include "runtime/host/words.h"
 
 namespace heddle::cli {
 

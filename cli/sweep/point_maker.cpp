@@ -13,6 +13,7 @@
 #include "cli/sweep/snapshot.h"
 #include "model/system/config_schema.h"
 #include "model/system/toml_file.h"
+#include "runtime/host/cache.h"
 
 namespace heddle::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "cli/files.h"
 #include "cli/sweep/snapshot.h"
 #include "model/system/config_schema.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 

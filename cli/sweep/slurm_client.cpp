@@ -9,9 +9,9 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "cli/process.h"
 #include "model/system/toml_file.h"
 #include "model/system/wording.h"
+#include "runtime/host/process.h"
 
 namespace heddle::cli {
 namespace {

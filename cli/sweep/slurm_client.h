@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/compile/words.h"
+#include "runtime/host/words.h"
 
 namespace heddle::cli {
 

@@ -10,11 +10,11 @@
 #include <stdexcept>
 #include <utility>
 
-#include "cli/files.h"
 #include "cli/report/text.h"
 #include "cli/resources.h"
 #include "cli/sweep/runners.h"
 #include "cli/sweep/task.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

@@ -4,8 +4,9 @@
 #include <fstream>
 
 #include "cli/compile/manifest.h"
-#include "cli/files.h"
 #include "cli/resources.h"
+#include "runtime/host/cache.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

@@ -7,12 +7,12 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "cli/files.h"
 #include "cli/report/text.h"
 #include "cli/result/result_json.h"
 #include "cli/sweep/records.h"
 #include "cli/sweep/snapshot.h"
 #include "cli/terminal.h"
+#include "runtime/host/files.h"
 
 namespace heddle::cli {
 namespace {

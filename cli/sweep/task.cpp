@@ -11,8 +11,6 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "cli/compile/temporary_folder.h"
-#include "cli/process.h"
 #include "cli/run/simulation.h"
 #include "cli/run/source_text.h"
 #include "cli/run/supervisor.h"
@@ -21,6 +19,8 @@
 #include "cli/sweep/snapshot.h"
 #include "cli/sweep/verdict.h"
 #include "cli/sweep/working_folder.h"
+#include "runtime/host/process.h"
+#include "runtime/host/temporary_folder.h"
 
 namespace heddle::cli {
 namespace {

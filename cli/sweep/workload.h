@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "cli/compile/words.h"
 #include "cli/cuda_compiler.h"
+#include "runtime/host/words.h"
 
 namespace heddle::cli {
 

@@ -1,7 +1,7 @@
 // Runs the cases of main.cu, as each compiler builds them with and without optimisation.
 #include <algorithm>
 
-#include "cli/files.h"
+#include "runtime/host/files.h"
 #include "tests/support/programs.h"
 
 namespace heddle::test {

@@ -4,7 +4,6 @@
 
 #include <cstring>
 
-#include "cli/process.h"
 #include "model/sm/occupancy.h"
 #include "model/system/config_loader.h"
 #include "model/system/gpu.h"
@@ -12,6 +11,7 @@
 #include "ptx/ir/printer.h"
 #include "ptx/passes/pass.h"
 #include "runtime/device/target.h"
+#include "runtime/host/process.h"
 #include "tests/support/scratch.h"
 
 namespace heddle::test {

@@ -1,6 +1,6 @@
 // heddle synth, and its figures in sweeps. The machine is tiny, so that Yosys is quick.
-#include "cli/files.h"
 #include "cli/rtl/gate_simulator.h"
+#include "runtime/host/files.h"
 #include "tests/rtl/rtl_test.h"
 #include "tests/support/csv.h"
 

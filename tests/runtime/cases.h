@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <string>
 
-#include "cli/files.h"
+#include "runtime/host/files.h"
 #include "tests/support/programs.h"
 
 namespace heddle::test {

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "cli/compile/dependencies.h"
-#include "cli/compile/toolchain.h"
+#include "runtime/host/toolchain.h"
 #include "tests/support/heddle.h"
 
 namespace heddle::test {

@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/process.h"
+#include "runtime/host/process.h"
 #include "tests/support/scratch.h"
 
 namespace heddle::test {

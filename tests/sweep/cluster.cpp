@@ -13,7 +13,7 @@
 #include <fstream>
 #include <random>
 
-#include "cli/files.h"
+#include "runtime/host/files.h"
 #include "tests/sweep/sweep_test.h"
 
 namespace heddle::test {

@@ -6,12 +6,12 @@
 #include <chrono>
 #include <span>
 
-#include "cli/files.h"
 #include "cli/resources.h"
 #include "model/system/config_loader.h"
 #include "ptx/ir/limits.h"
 #include "ptx/link/names.h"
 #include "runtime/device/target.h"
+#include "runtime/host/files.h"
 
 namespace heddle {
 namespace {

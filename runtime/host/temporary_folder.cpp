@@ -1,13 +1,13 @@
-#include "cli/compile/temporary_folder.h"
+#include "runtime/host/temporary_folder.h"
 
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <system_error>
 
-#include "cli/process.h"
+#include "runtime/host/process.h"
 
-namespace heddle::cli {
+namespace heddle {
 
 std::string temporary_directory() {
   const std::string_view named = environment_variable("TMPDIR");
@@ -27,4 +27,4 @@ TemporaryFolder::~TemporaryFolder() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-}  // namespace heddle::cli
+}  // namespace heddle

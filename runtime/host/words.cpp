@@ -1,10 +1,10 @@
-#include "cli/compile/words.h"
+#include "runtime/host/words.h"
 
 #include <algorithm>
 #include <cctype>
 #include <stdexcept>
 
-namespace heddle::cli {
+namespace heddle {
 
 Words split_flags(std::string_view text, std::string_view origin) {
   Words words(1);
@@ -27,4 +27,4 @@ bool starts_with_any(std::string_view word, std::initializer_list<std::string_vi
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return word.starts_with(prefix); });
 }
 
-}  // namespace heddle::cli
+}  // namespace heddle

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-namespace heddle::cli {
+namespace heddle {
 
 using Words = std::vector<std::string>;
 
@@ -17,4 +17,4 @@ Words split_flags(std::string_view text, std::string_view origin);
 
 bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> prefixes);
 
-}  // namespace heddle::cli
+}  // namespace heddle

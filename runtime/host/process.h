@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-namespace heddle::cli {
+namespace heddle {
 
 struct Command {
   std::vector<std::string> arguments;                ///< the first is a path, or a name to find on PATH
@@ -76,4 +76,4 @@ std::string_view environment_variable(const char* name);
 /// The first executable file of that name on PATH.
 std::optional<std::string> find_program(const std::string& name);
 
-}  // namespace heddle::cli
+}  // namespace heddle

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace heddle::cli {
+namespace heddle {
 
 /// TMPDIR, or /tmp.
 std::string temporary_directory();
@@ -22,4 +22,4 @@ class TemporaryFolder {
   std::string path_;
 };
 
-}  // namespace heddle::cli
+}  // namespace heddle

@@ -1,4 +1,4 @@
-#include "cli/compile/toolchain.h"
+#include "runtime/host/toolchain.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -6,9 +6,9 @@
 #include <charconv>
 #include <stdexcept>
 
-#include "cli/process.h"
+#include "runtime/host/process.h"
 
-namespace heddle::cli {
+namespace heddle {
 namespace {
 
 constexpr int kTestedClang = 19;
@@ -26,7 +26,7 @@ std::string find_clang() {
   }
   if (const auto path = find_program("clang++")) return *path;
   throw std::runtime_error(fmt::format(
-      "compiling CUDA needs clang++, which is not on PATH; install the package clang-{}", kTestedClang));
+      "compiling kernels needs clang++, which is not on PATH; install the package clang-{}", kTestedClang));
 }
 
 std::string find_libclc(const std::string& clang) {
@@ -38,7 +38,7 @@ std::string find_libclc(const std::string& clang) {
     }
   }
   throw std::runtime_error(fmt::format(
-      "compiling CUDA needs libclc's nvptx64--nvidiacl.bc; install the package libclc-{}", kTestedClang));
+      "compiling kernels needs libclc's nvptx64--nvidiacl.bc; install the package libclc-{}", kTestedClang));
 }
 
 }  // namespace
@@ -55,10 +55,10 @@ std::string Toolchain::name_and_version() const {
   std::from_chars(version.data(), version.data() + version.size(), release);
   if (release < kOldestClang) {
     throw std::runtime_error(fmt::format(
-        "{} gives its version as '{}', but compiling CUDA needs {} or newer; install the package clang-{}",
+        "{} gives its version as '{}', but compiling kernels needs {} or newer; install the package clang-{}",
         clang, version, kOldestClang, kTestedClang));
   }
   return "clang " + version;
 }
 
-}  // namespace heddle::cli
+}  // namespace heddle

@@ -1,9 +1,9 @@
-// The tools that compile CUDA.
+// The tools that compile CUDA and OpenCL C.
 #pragma once
 
 #include <string>
 
-namespace heddle::cli {
+namespace heddle {
 
 struct Toolchain {
   std::string clang;   ///< the path of a clang++
@@ -16,4 +16,4 @@ struct Toolchain {
   std::string name_and_version() const;
 };
 
-}  // namespace heddle::cli
+}  // namespace heddle

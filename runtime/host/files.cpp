@@ -1,4 +1,4 @@
-#include "cli/files.h"
+#include "runtime/host/files.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <stdexcept>
 
-namespace heddle::cli {
+namespace heddle {
 namespace {
 
 using record::Descriptor;
@@ -85,4 +85,4 @@ void write_file(const std::string& path, std::string_view text) {
   file.commit();
 }
 
-}  // namespace heddle::cli
+}  // namespace heddle

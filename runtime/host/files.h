@@ -7,7 +7,7 @@
 
 #include "runtime/record/descriptor.h"
 
-namespace heddle::cli {
+namespace heddle {
 
 /// Follows links, and throws nothing.
 bool is_regular_file(const std::string& path);
@@ -42,4 +42,4 @@ class AtomicFile {
 
 void write_file(const std::string& path, std::string_view text);
 
-}  // namespace heddle::cli
+}  // namespace heddle

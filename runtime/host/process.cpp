@@ -1,4 +1,4 @@
-#include "cli/process.h"
+#include "runtime/host/process.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -9,11 +9,11 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "cli/files.h"
 #include "model/system/wording.h"
+#include "runtime/host/files.h"
 #include "runtime/record/descriptor.h"
 
-namespace heddle::cli {
+namespace heddle {
 namespace {
 
 using record::Descriptor;
@@ -159,4 +159,4 @@ std::optional<std::string> find_program(const std::string& name) {
   return std::nullopt;
 }
 
-}  // namespace heddle::cli
+}  // namespace heddle
