@@ -35,6 +35,8 @@ std::string rtl_directory();
 std::string library_directory();
 /// The CUDA runtime in there.
 std::string runtime_library();
+/// For OCL_ICD_VENDORS: it names that library as an OpenCL driver.
+std::string opencl_vendors_directory();
 /// For LD_AUDIT: it makes the loader take that one even where a program names the folder of another.
 std::string loader_audit_library();
 

@@ -3,7 +3,8 @@
 
 # Makes a source folder available as share/heddle/<name>. Further arguments go to install().
 function(heddle_share folder name)
-  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/heddle")
+  get_filename_component(parent "${PROJECT_BINARY_DIR}/share/heddle/${name}" DIRECTORY)
+  file(MAKE_DIRECTORY "${parent}")
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/heddle/${name}" SYMBOLIC)
   install(DIRECTORY "${folder}/" DESTINATION "share/heddle/${name}" USE_SOURCE_PERMISSIONS ${ARGN})
 endfunction()

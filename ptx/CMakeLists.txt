@@ -1,6 +1,6 @@
 heddle_layer(ptx)
-heddle_sources(heddle_ptx ir link analysis passes passes/ccc passes/coarsen lowering lowering/translate lowering/optimize lowering/select
-               lowering/schedule lowering/allocate code semantics)
+heddle_sources(heddle_ptx ir link analysis passes passes/ccc passes/coarsen passes/work_group
+               lowering lowering/translate lowering/optimize lowering/select lowering/schedule lowering/allocate code semantics)
 target_link_libraries(heddle_ptx PUBLIC fmt::fmt PRIVATE PkgConfig::highway)
 
 # The device library's PTX becomes string literals.

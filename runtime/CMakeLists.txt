@@ -5,3 +5,4 @@ target_link_libraries(heddle_runtime PRIVATE nlohmann_json::nlohmann_json PkgCon
 heddle_share(cuda/include include)
 
 add_subdirectory(cuda)
+add_subdirectory(opencl)

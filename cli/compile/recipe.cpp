@@ -60,6 +60,8 @@ Recipe::Inputs build_with(const FrontEnd& front_end, const std::vector<Unit>& un
     inputs.compiled.merge(front_end.compile(unit, runner));
     objects.push_back(unit.output);
   }
+  const auto is_opencl = [](const std::string& header) { return header.ends_with("/CL/cl.h"); };
+  if (std::ranges::any_of(inputs.compiled, is_opencl)) objects.emplace_back("-lOpenCL");
   inputs.linked = front_end.link(objects, executable, runner);
   return inputs;
 }

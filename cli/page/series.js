@@ -26,6 +26,7 @@ const STALL_COLOURS = {
   "memory_data.l1_coalescing": "#6db8e6",
   "memory_data.l2": "#1c86c8",
   "memory_data.remote_l1": "#0b5c94",
+  "memory_data.llc": "#2f7f86",
   "memory_data.main_memory": "#06365c",
   "memory_data.scratchpad": "#8f9fe0",
   "memory_data.constant_cache": "#4d55ad",

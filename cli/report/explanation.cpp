@@ -30,6 +30,7 @@ class Evidence {
       case Stall::kDataL1Coalescing:
       case Stall::kDataL2:
       case Stall::kDataRemoteL1:
+      case Stall::kDataLlc:
       case Stall::kDataMainMemory:
       case Stall::kDataConstantCache:
         return {loads(), atomics(), constants(), lanes()};
@@ -138,6 +139,8 @@ std::string_view activity(Stall label) {
       return "wait for the L2";
     case Stall::kDataRemoteL1:
       return "wait for another core's L1";
+    case Stall::kDataLlc:
+      return "wait for the last-level cache";
     case Stall::kDataMainMemory:
       return "wait for main memory";
     case Stall::kDataScratchpad:

@@ -37,7 +37,7 @@ inline double ipc(const KernelResult& kernel) {
   return ratio(timed_instructions(kernel.metrics, kernel.functional_launch_count), kernel.metrics.cycles);
 }
 inline double peak_ipc(const model::Config& config) {
-  return 1.0 * config.gpu.sm_count * config.sm.partitions;
+  return 1.0 * config.gpu.sm_count * config.sm.partitions * config.sm.issue_width;
 }
 
 inline double seconds(uint64_t cycles, const model::Config& config) {

@@ -112,6 +112,7 @@ void Collector::add(Client& client, const record::JoinRecord&) {
 void Collector::add(Client& client, const record::KernelRecord& kernel) {
   Kernel& known = kernels_[record::encode({.record = kernel})];
   known.record = kernel;
+  if (!kernel.compiler.empty()) result_.compiler = kernel.compiler;
   known.ops.resize(kernel.origins.size());
   client.kernels.push_back(&known);
 }

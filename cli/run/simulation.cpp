@@ -36,6 +36,9 @@ Command program_command(const CudaProgram& program, const RunRequest& request,
                   .environment = {{record::kJournalVariable, journal.path()}}};
   command.arguments.insert(command.arguments.end(), request.arguments.begin(), request.arguments.end());
   prepend_to_list(command, "LD_LIBRARY_PATH", library_directory());
+  // In place of the machine's own OpenCL drivers.
+  command.environment["OCL_ICD_VENDORS"] = opencl_vendors_directory();
+  command.environment["OCL_ICD_FILENAMES"] = "";
   if (!program.is_from_clang()) prepend_to_list(command, "LD_AUDIT", loader_audit_library());
 #ifdef __SANITIZE_ADDRESS__
   prepend_to_list(command, "ASAN_OPTIONS", "detect_leaks=0");  // the program's own leaks are not our business
@@ -90,7 +93,7 @@ Result simulate(const CudaProgram& program, const RunRequest& request, const mod
   add_ending(result, ending);
   result.command = describe_call(request);
   result.version = HEDDLE_VERSION;
-  result.compiler = program.compiler;
+  if (result.compiler.empty()) result.compiler = program.compiler;
   return result;
 }
 

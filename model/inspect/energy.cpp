@@ -107,10 +107,16 @@ class Meter {
            config_.interconnect.flit_bytes * cost_.interconnect_pj_per_byte;
   }
 
-  /// What DRAM moves is a fill or a write-back, so it passes through the array too.
+  /// What the level below moves is a fill or a write-back, so it passes through the array too. A last-level
+  /// cache counts as a further array of the L2's kind.
   double l2_pj() const {
-    const double bytes = count(Counter::kL2Sectors) * config_.memory.sector_bytes + dram_bytes();
-    return bytes * cost_.l2_pj_per_byte * growth(static_cast<double>(config_.l2.bytes) / config_.l2.slices);
+    const auto array_pj = [&](double bytes, double size) {
+      return bytes * cost_.l2_pj_per_byte * growth(size / config_.l2.slices);
+    };
+    const double llc_bytes = count(Counter::kLlcHits, Counter::kLlcMisses) * config_.memory.line_bytes;
+    const double below = config_.llc.bytes > 0 ? llc_bytes : dram_bytes();
+    return array_pj(count(Counter::kL2Sectors) * config_.memory.sector_bytes + below, config_.l2.bytes) +
+           array_pj(llc_bytes + dram_bytes(), config_.llc.bytes);
   }
 
   double dram_pj() const {
@@ -121,7 +127,7 @@ class Meter {
   double static_watts() const {
     const double sm_bytes = config_.sm.registers * kWordBytes + config_.scratchpad.bytes + config_.l1.bytes +
                             config_.instruction_cache.bytes + config_.constant_cache.bytes;
-    const double sram_bytes = config_.gpu.sm_count * sm_bytes + config_.l2.bytes;
+    const double sram_bytes = config_.gpu.sm_count * sm_bytes + config_.l2.bytes + config_.llc.bytes;
     return config_.gpu.sm_count * cost_.sm_watts + sram_bytes / kMebibyte * cost_.sram_watts_per_mib;
   }
 

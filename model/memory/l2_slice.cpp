@@ -95,7 +95,6 @@ bool L2Slice::accept(Packet& request, Cycle now) {
     serve(request, slot, now);
     return true;
   }
-  request.from_dram = true;
   request.next = nullptr;
   (state.first_waiter == nullptr ? state.first_waiter : state.last_waiter->next) = &request;
   state.last_waiter = &request;
@@ -136,8 +135,10 @@ void L2Slice::write_back(Slot slot) {
         chip_.packets.take(Packet::Kind::kWrite, array_.line(slot), format_.sectors_touched(dirty));
     format_.copy_sectors(packet.data.data(), array_.data(slot), packet.sectors);
     packet.address_memory(tlm::TLM_WRITE_COMMAND, format_, dirty);
+    packet.written = dirty;
+    // Published bytes still take their time in DRAM, but must not undo what the host has written since.
     if (const ByteMask unwritten = std::exchange(lines_[slot].unwritten, 0); unwritten != dirty)
-      write_only(packet, unwritten);
+      packet.write_only(format_, unwritten);
     write_backs_.push_back(&packet);
     dram_queue_.push(&packet);
   }
@@ -166,6 +167,7 @@ void L2Slice::fetch(Slot slot, SectorMask sectors) {
   Packet& packet =
       chip_.packets.take(Packet::Kind::kRead, array_.line(slot), format_.sectors_between(first, end - 1));
   packet.tag = slot;
+  packet.supplier = Stall::kDataMainMemory;  // unless a last-level cache has it
   packet.address_memory(tlm::TLM_READ_COMMAND, format_, byte_range(first, end - first));
   dram_queue_.push(&packet);
 
@@ -185,6 +187,7 @@ void L2Slice::receive_from_dram(Packet& packet, Cycle now) {
   LineState& state = lines_[slot];
   const SectorMask new_sectors = packet.sectors & ~array_.valid(slot);
   merge_bytes(array_.data(slot), packet.data.data(), format_.bytes_of(new_sectors) & ~state.dirty);
+  state.supplier = std::max(state.supplier, packet.supplier);
   packet.release();
   --fetches_;
   if (--state.fetches > 0) return;
@@ -192,8 +195,11 @@ void L2Slice::receive_from_dram(Packet& packet, Cycle now) {
   if (std::exchange(state.fetch_is_stale, false)) load_untimed(slot);
   array_.valid(slot) |= std::exchange(state.fetching, 0);
   array_.set_pinned(slot, false);
-  for (Packet* waiter = std::exchange(state.first_waiter, nullptr); waiter != nullptr;)
+  const Stall supplier = std::exchange(state.supplier, Stall::kDataLlc);
+  for (Packet* waiter = std::exchange(state.first_waiter, nullptr); waiter != nullptr;) {
+    waiter->supplier = supplier;
     serve(*std::exchange(waiter, waiter->next), slot, now);
+  }
 }
 
 void L2Slice::serve(Packet& request, Slot slot, Cycle now) {
@@ -249,7 +255,7 @@ void L2Slice::add_to_trace(const Packet& request, Cycle begin, Cycle end) {
   chip_.trace.add(chip_.trace.unowned, {.kind = reads                                   ? Kind::kL2Read
                                                 : request.kind == Packet::Kind::kAtomic ? Kind::kL2Atomic
                                                                                         : Kind::kL2Write,
-                                        .label = request.from_dram ? Stall::kDataMainMemory : Stall::kDataL2,
+                                        .label = request.supplier,
                                         .unit = request.destination,
                                         .part = request.source,
                                         .count = format_.bytes_in(request.sectors),

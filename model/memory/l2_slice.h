@@ -54,6 +54,7 @@ class L2Slice final : public ClockedModule {
     uint8_t fetches = 0;
     bool unpublished = false;  ///< its slot is listed in unpublished_
     bool fetch_is_stale = false;
+    Stall supplier = Stall::kDataLlc;  ///< the furthest that has answered one of the fetches
   };
 
   struct Reply {
@@ -89,7 +90,6 @@ class L2Slice final : public ClockedModule {
   bool writing_back(LineNumber line) const;
   void load_untimed(Slot slot) { read_memory(array_.line(slot), array_.data(slot)); }
   void store_untimed(Slot slot);
-  void write_only(Packet& packet, ByteMask bytes) const;
 
   Chip& chip_;
   const L2Config& config_;

@@ -18,7 +18,7 @@ class L2Slice::Messenger final : public LineOwners::Sender {
     packet.client = Packet::Client::kL1;
     packet.source = slice_.node_;
     packet.destination = to;
-    packet.from_dram = cause_.from_dram;
+    packet.supplier = cause_.supplier;
     packet.flits = flits_for(std::popcount(message.data_words()) * kWordBytes, chip.config.interconnect);
     copy_words(packet.data.data(), data_, message.data_words());
     if (message.kind == Message::Kind::kReadForward || message.kind == Message::Kind::kRegisterForward)

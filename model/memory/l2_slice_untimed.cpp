@@ -26,20 +26,10 @@ void L2Slice::store_untimed(Slot slot) {
     write_memory(array_.line(slot), array_.data(slot), std::exchange(lines_[slot].unwritten, 0));
 }
 
-/// Published bytes still take their time in DRAM, but must not undo what the host has written since.
-void L2Slice::write_only(Packet& packet, ByteMask bytes) const {
-  const unsigned first = format_.offset(packet.payload.get_address());
-  const unsigned count = packet.payload.get_data_length();
-  for (unsigned i = 0; i < count; ++i)
-    packet.byte_enables[i] = ((bytes >> (first + i)) & 1) != 0 ? TLM_BYTE_ENABLED : TLM_BYTE_DISABLED;
-  packet.payload.set_byte_enable_ptr(packet.byte_enables.data());
-  packet.payload.set_byte_enable_length(count);
-}
-
 void L2Slice::publish() {
   for (Packet* packet : write_backs_) {
     to_dram.socket->transport_dbg(packet->payload);
-    write_only(*packet, 0);
+    packet->write_only(format_, 0);
   }
 
   // These come second: a line that was written back early may have newer bytes.

@@ -58,8 +58,18 @@ MemorySystem::MemorySystem(const sc_core::sc_module_name& name, Chip& chip)
     requests_->output(index).socket.bind(slice.requests.socket);
     slice.replies.socket.bind(replies_->input(index).socket);
     if (owners) replies_->output(sms + index).socket.bind(slice.recalled->socket);
-    slice.to_dram.socket.bind(port.from_slice(index / channels).socket);
-    port.to_slice(index / channels).socket.bind(slice.from_dram.socket);
+    const auto bind_to_port = [&](auto& cache) {
+      cache.to_dram.socket.bind(port.from_slice(index / channels).socket);
+      port.to_slice(index / channels).socket.bind(cache.from_dram.socket);
+    };
+    if (config_.llc.bytes == 0) {
+      bind_to_port(slice);
+      continue;
+    }
+    LlcSlice& llc = *llc_.emplace_back(std::make_unique<LlcSlice>(sc_gen_unique_name("llc"), chip));
+    slice.to_dram.socket.bind(llc.requests.socket);
+    llc.replies.socket.bind(slice.from_dram.socket);
+    bind_to_port(llc);
   }
 }
 
@@ -112,11 +122,13 @@ void MemorySystem::refresh(uint64_t physical, uint64_t bytes) {
 void MemorySystem::refresh_all() { refresh(0, UINT64_MAX); }
 
 void MemorySystem::install(uint64_t physical, uint64_t bytes) {
-  const uint64_t end = physical + bytes;
-  const uint64_t first = end - std::min<uint64_t>(bytes, config_.l2.bytes);
-  for (uint64_t address = first - format_.offset(first); address < end; address += format_.bytes()) {
-    slice_of(format_.line_of(address)).install(format_.line_of(address));
-  }
+  const auto fill = [&](const auto& slices, uint64_t capacity) {
+    const uint64_t end = physical + bytes, first = end - std::min(bytes, capacity);
+    for (uint64_t address = first - format_.offset(first); address < end; address += format_.bytes())
+      slices[map_.slice(format_.line_of(address))]->install(format_.line_of(address));
+  };
+  if (config_.memory.copies_fill_l2) fill(slices_, config_.l2.bytes);
+  if (!llc_.empty()) fill(llc_, config_.llc.bytes);
 }
 
 void MemorySystem::flush() {
@@ -127,6 +139,7 @@ void MemorySystem::flush() {
   const LineTest is_busy = [&](LineNumber line) { return under_way.contains(line); };
   for (L1Cache* l1 : owners_) l1->flush(is_busy);
   for (const auto& slice : slices_) slice->flush(is_busy);
+  for (const auto& slice : llc_) slice->flush();
 }
 
 bool MemorySystem::traffic_has_landed() {

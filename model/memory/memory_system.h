@@ -7,12 +7,14 @@
 #include "model/memory/dram_channel.h"
 #include "model/memory/l1_cache.h"
 #include "model/memory/l2_slice.h"
+#include "model/memory/llc_slice.h"
 #include "model/memory/network.h"
 #include "model/memory/network_port.h"
 
 namespace heddle::model {
 
-/// Everything below the cores: the networks of requests and of replies, the L2 and DRAM.
+/// Everything below the cores: the networks of requests and of replies, the L2, any last-level cache, and
+/// DRAM.
 ///
 /// A launch invalidates what the L1s do not own. So the untimed path that keeps the host's view current has
 /// only the L2 and the owned words to look after.
@@ -31,7 +33,7 @@ class MemorySystem final : public sc_core::sc_module {
   /// Brings the caches up to date with a range of memory that something else has written.
   void refresh(uint64_t physical, uint64_t bytes);
   void refresh_all();
-  /// Leaves as much of a range's end in the L2 as fits.
+  /// After a copy: leaves as much of a range's end as fits in the caches that copies fill.
   void install(uint64_t physical, uint64_t bytes);
   void flush();
 
@@ -55,6 +57,7 @@ class MemorySystem final : public sc_core::sc_module {
   std::unique_ptr<Network> replies_;
   std::vector<L1Cache*> owners_;
   std::vector<std::unique_ptr<L2Slice>> slices_;
+  std::vector<std::unique_ptr<LlcSlice>> llc_;
   std::vector<std::unique_ptr<ChannelPort>> ports_;
   std::vector<std::unique_ptr<DramChannel>> channels_;
 };

@@ -26,6 +26,15 @@ void Packet::address_memory(tlm::tlm_command command, const LineFormat& format, 
   payload.set_response_status(tlm::TLM_INCOMPLETE_RESPONSE);
 }
 
+void Packet::write_only(const LineFormat& format, ByteMask bytes) {
+  const unsigned first = format.offset(payload.get_address());
+  const unsigned count = payload.get_data_length();
+  for (unsigned i = 0; i < count; ++i)
+    byte_enables[i] = ((bytes >> (first + i)) & 1) != 0 ? TLM_BYTE_ENABLED : TLM_BYTE_DISABLED;
+  payload.set_byte_enable_ptr(byte_enables.data());
+  payload.set_byte_enable_length(count);
+}
+
 void PacketPool::mark() {
   for (const auto& packet : all_) packet->marked = true;
 }

@@ -29,9 +29,9 @@ struct Packet final : tlm::tlm_extension<Packet> {
   Kind kind = Kind::kRead;
   Client client = Client::kL1;
   SectorMask sectors = 0;
-  bool from_dram = false;  ///< in a reply: the L2 missed
-  bool recalled = false;   ///< in a reply: the L2 had to take the line back from an owner
-  bool marked = false;     ///< by its pool
+  Stall supplier = Stall::kDataL2;  ///< in a reply: the L2, or the level that it had to ask
+  bool recalled = false;            ///< in a reply: the L2 had to take the line back from an owner
+  bool marked = false;              ///< by its pool
   ByteMask written = 0;
   Message message;
 
@@ -48,15 +48,15 @@ struct Packet final : tlm::tlm_extension<Packet> {
   static Packet& of(tlm::tlm_generic_payload& payload) { return *payload.get_extension<Packet>(); }
 
   /// Who supplied the data of a reply from the L2.
-  Stall level() const {
-    return from_dram ? Stall::kDataMainMemory : recalled ? Stall::kDataRemoteL1 : Stall::kDataL2;
-  }
+  Stall level() const { return supplier == Stall::kDataL2 && recalled ? Stall::kDataRemoteL1 : supplier; }
 
   /// Returns it to its pool.
   void release() { payload.release(); }
 
   /// Fills in the generic payload so that a plain TLM-2.0 memory reads or writes these bytes of the line.
   void address_memory(tlm::tlm_command command, const LineFormat& format, ByteMask bytes);
+  /// After that, for a write: it takes as long, but changes only these bytes.
+  void write_only(const LineFormat& format, ByteMask bytes);
 
  private:
   // A packet is one transaction's identity, and belongs to its pool rather than to its payload.
@@ -76,7 +76,8 @@ class PacketPool final : tlm::tlm_mm_interface {
     packet.line = line;
     packet.sectors = sectors;
     packet.flits = 1;
-    packet.from_dram = packet.recalled = packet.marked = false;
+    packet.supplier = Stall::kDataL2;
+    packet.recalled = packet.marked = false;
     packet.written = 0;
     return packet;
   }

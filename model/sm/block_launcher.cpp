@@ -15,6 +15,7 @@ BlockLauncher::BlockLauncher(ClockedModule& sm, uint32_t index, Chip& chip, Bloc
       twin_(chip.twins != nullptr ? chip.twins->warp_manager(index) : nullptr),
       residents_(index, chip, pipeline, scratchpad),
       withdrawal_cycles_(chip.config.sm.max_blocks + chip.config.sm.max_warps),
+      most_barriers_(chip.config.sm.max_barrier_blocks > 0 ? chip.config.sm.max_barrier_blocks : UINT32_MAX),
       duels_(Duel::has_rival(chip.config, index)),
       requested_(chip.config.sm.max_blocks),
       to_release_(chip.config.sm.max_blocks + chip.config.sm.max_warps),
@@ -74,12 +75,15 @@ WarpManager::Inputs BlockLauncher::manager_inputs(Cycle now) {
   if (!to_release_.empty() && to_release_.front().cycle <= now) {
     const Release next = to_release_.pop();
     (next.kind == Release::Kind::kWarp ? inputs.free_warp : inputs.free_block) = next.slot;
+    if (next.kind == Release::Kind::kBlock) barrier_holders_ &= ~(uint64_t{1} << next.slot);
   }
   if (!to_count_.empty())
     inputs.barrier = {to_count_.front()->block->slot, to_count_.front()->uncounted.value()};
   inputs.new_offer = std::exchange(offer_is_new_, false);
   // What was set aside in vain must go first, or it would fragment the register file.
   inputs.offer = offered_ != nullptr && now >= asks_from_ && to_release_.empty();
+  if (inputs.offer && offered_->demand.uses_barriers)
+    inputs.offer = static_cast<uint32_t>(std::popcount(barrier_holders_)) < most_barriers_;
   if (inputs.offer) {
     inputs.demand = offered_->demand;
     inputs.warps_to_start = throttled_ ? inputs.demand.warps : offered_->residency.warps_to_start;
@@ -107,7 +111,9 @@ void BlockLauncher::record_placement(const WarpManager::Outputs& outputs, Cycle 
   if (outputs.block_granted) {
     residents_.place_block(outputs.block_slot, outputs.shared_base);
     placing_is_wanted_ = true;
+    if (offered_->demand.uses_barriers) barrier_holders_ |= uint64_t{1} << outputs.block_slot;
   }
+  if (outputs.block_dropped) barrier_holders_ &= ~(uint64_t{1} << outputs.block_slot);
   if (outputs.warp_granted)
     residents_.place_warp(outputs.block_slot, outputs.warp_slot, outputs.register_base, now);
   if (!outputs.block_ready) return;

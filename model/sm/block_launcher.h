@@ -62,6 +62,8 @@ class BlockLauncher {
   ManagerTwin* twin_;
   Residents residents_;
   Cycle withdrawal_cycles_;
+  uint32_t most_barriers_;
+  uint64_t barrier_holders_ = 0;  ///< a bit for each block slot
   bool duels_;
   bool throttled_ = false;  ///< by dueling, so that it manages whole blocks
 

@@ -129,6 +129,11 @@ Clearance clear_to_execute(const KernelRun& run, Warp& warp, const Instruction& 
       clearance.switched_path = warp.stack.poll(fingerprint(op, warp.frame, lanes), run.code.yield_polls);
     }
   }
+  if (instruction.calls_roll && !clearance.switched_path && lanes != 0) {
+    if (auto absence = warp.block->roll_call.take(run.program, warp.stack, clearance.lanes))
+      clearance.fault =
+          Fault{Outcome::kTrap, static_cast<unsigned>(std::countr_zero(lanes)), std::move(*absence)};
+  }
   if (run.stray_loads.any() && !clearance.fault && !clearance.switched_path)
     clearance.fault = run.stray_loads.check_use(warp, op, clearance.lanes);
   return clearance;

@@ -8,7 +8,8 @@
 namespace heddle::model {
 
 inline bool needs_clearance(const KernelRun& run, const Warp& warp, const Instruction& instruction) {
-  return (instruction.heeds_other_paths && warp.stack.diverged()) || run.stray_loads.any();
+  return (instruction.heeds_other_paths && warp.stack.diverged()) || instruction.calls_roll ||
+         run.stray_loads.any();
 }
 
 struct Clearance {
@@ -18,7 +19,7 @@ struct Clearance {
 };
 
 /// Gathers the lanes that must execute together, lets other paths run if these lanes spin, and faults on
-/// the use of a stray load's value.
+/// the use of a stray load's value, or on a work-group function that some threads miss.
 Clearance clear_to_execute(const KernelRun& run, Warp& warp, const Instruction& instruction,
                            ptx::LaneMask lanes);
 

@@ -59,7 +59,8 @@ void read_special(const KernelRun& run, const Warp& warp, const ptx::Op& op, Lan
   }
 }
 
-std::optional<Fault> reach_barrier(Warp& warp, const ptx::Op& op, LaneMask lanes, Barriers::Event& event) {
+std::optional<Fault> reach_barrier(KernelRun& run, Warp& warp, const ptx::Op& op, LaneMask lanes,
+                                   Barriers::Event& event) {
   const unsigned lane = std::countr_zero(lanes);
   const uint32_t number = warp.frame.lanes<uint32_t>(op.src[0])[lane];
   if (number >= Barriers::kCount) {
@@ -71,6 +72,7 @@ std::optional<Fault> reach_barrier(Warp& warp, const ptx::Op& op, LaneMask lanes
     warps = divide_up(warp.frame.lanes<uint32_t>(op.src[1])[lane], warp.frame.warp_width);
   }
   warp.barrier_pc = warp.stack.pc();
+  ++run.profile_at(warp.barrier_pc).counters[Counter::kBarriers];
   warp.barrier_lanes = lanes;
   warp.loop.barrier_reached(number);
   const LaneMask votes = op.meeting == ptx::Meeting::kReduction ? lanes & warp.frame.predicate(op.src[2]) : 0;

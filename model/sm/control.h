@@ -29,7 +29,7 @@ void read_special(const KernelRun& run, const Warp& warp, const ptx::Op& op, ptx
                   const Clock& clock, Cycle now);
 
 /// Fills in the event that the block's barriers have to count.
-std::optional<Fault> reach_barrier(Warp& warp, const ptx::Op& op, ptx::LaneMask lanes,
+std::optional<Fault> reach_barrier(KernelRun& run, Warp& warp, const ptx::Op& op, ptx::LaneMask lanes,
                                    Barriers::Event& event);
 
 /// For a warp whose barrier has opened.

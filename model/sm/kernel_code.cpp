@@ -15,7 +15,8 @@ using ptx::OpKind;
 
 void set_timing(Instruction& instruction, const Config& config) {
   const ptx::Op& op = instruction.op;
-  const InstructionTiming& timing = config.instruction[static_cast<size_t>(op.op_class)];
+  const InstructionTiming& one_pass = config.instruction[static_cast<size_t>(op.op_class)];
+  const InstructionTiming timing = op.is_scalar ? one_pass : for_whole_warp(one_pass, config.sm);
   const bool reads_index = op.kind == OpKind::kReadSpecial && op.special != ptx::Special::kClock;
   instruction.latency =
       (reads_index ? config.sm.special_register_latency : timing.latency) + config.sm.pipeline_latency;
@@ -102,6 +103,14 @@ void mark_readers_of_polls(std::vector<Instruction>& instructions) {
   }
 }
 
+void mark_roll_calls(std::vector<Instruction>& instructions) {
+  if (std::ranges::none_of(instructions, [](const Instruction& each) { return each.op.needs_whole_block; }))
+    return;
+  for (Instruction& each : instructions)
+    each.calls_roll =
+        each.op.needs_whole_block || each.op.kind == OpKind::kBarrier || each.op.kind == OpKind::kExit;
+}
+
 }  // namespace
 
 KernelCode::KernelCode(std::shared_ptr<const ptx::Program> decoded, const Config& config)
@@ -134,7 +143,8 @@ KernelCode::KernelCode(std::shared_ptr<const ptx::Program> decoded, const Config
     for (const uint32_t entry : instruction.waits_for)
       scoreboard_entries = std::max(scoreboard_entries, entry + 1);
   }
-  has_barrier = std::ranges::any_of(ops, [](const ptx::Op& op) { return op.kind == ptx::OpKind::kBarrier; });
+  has_barrier = program->has_barrier();
+  mark_roll_calls(instructions);
   wait_for_other_blocks = find_wait_for_other_blocks(instructions, scoreboard_entries);
   delay_guards(instructions, config.sm.guard_latency);
   if (yield_polls > 0) mark_readers_of_polls(instructions);

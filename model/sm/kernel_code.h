@@ -34,6 +34,7 @@ struct Instruction {
   uint32_t interval = 0;
   Unit unit = Unit::kAlu;
   bool heeds_other_paths = false;  ///< under divergence it waits for them, or lets them run
+  bool calls_roll = false;         ///< it bears on whether a whole block reaches some instruction
   BankReads reads{};
   BankReads reads_after_previous{};  ///< if the instruction before it has just issued
 };

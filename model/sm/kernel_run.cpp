@@ -49,7 +49,10 @@ KernelRun::KernelRun(Launch request, const KernelCode& kernel, const AddressSpac
 }
 
 void KernelRun::start_block(Block& block, uint64_t number, std::byte* shared) {
-  block = {index_of(number, launch.shape.grid), {shared, shared_bytes}, Barriers(demand.warps)};
+  block = {index_of(number, launch.shape.grid),
+           {shared, shared_bytes},
+           Barriers(demand.warps),
+           RollCall(demand.warps)};
   std::ranges::fill(block.shared, std::byte{0});
   ++blocks_started;
 }

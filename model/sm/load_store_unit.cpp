@@ -271,7 +271,8 @@ void LoadStoreUnit::line_arrived(RequestTag request, const std::byte* line, Stal
   } else {
     copy_from_line(access, tag, line);
   }
-  if (level == Stall::kDataMainMemory && access.path != Path::kConstantCache && !access.stashed)
+  if ((level == Stall::kDataMainMemory || level == Stall::kDataLlc) && access.path != Path::kConstantCache &&
+      !access.stashed)
     ++access.profile->counters[Counter::kL2LoadMisses];
   finish_transaction(access, level, now);
 }

@@ -31,6 +31,8 @@ struct Partition {
   WarpMask started = 0;  ///< that the scheduler does not know yet
   uint64_t alarms_set = 0;
   std::array<Cycle*, kPipeCount> pipe_free{};  ///< when each of its pipes takes the next warp
+  bool sfu_takes_alu_work = false;             ///< then the main pipe's entry is the earlier of the two pipes
+  Cycle alu_free = 0;                          ///< and this is its own
   std::unique_ptr<WarpScheduler> scheduler;
   std::vector<ResidentWarp*> warps;
   OperandCollectors collectors;
@@ -43,6 +45,17 @@ struct Partition {
 
   /// When a pipe, and a collector for it, can take the next instruction.
   Cycle takes_from(size_t pipe) const { return std::max(*pipe_free[pipe], collectors.free_at()); }
+  /// An instruction enters a pipe in `now`.
+  void occupy(Unit unit, Cycle now, Cycle until) {
+    const auto free_at = [&](Unit pipe) -> Cycle& { return *pipe_free[static_cast<size_t>(pipe)]; };
+    if (!sfu_takes_alu_work) [[likely]] {
+      free_at(unit) = until;
+      return;
+    }
+    (unit != Unit::kAlu ? free_at(unit) : alu_free <= now ? alu_free : free_at(Unit::kSfu)) = until;
+    free_at(Unit::kAlu) = std::min(alu_free, free_at(Unit::kSfu));
+  }
+
   bool has_warps() const { return in_state != decltype(in_state){}; }
 
   /// Takes warps that are not ready out of their state.

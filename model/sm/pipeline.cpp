@@ -29,6 +29,7 @@ Pipeline::Pipeline(const ClockedModule& sm, uint32_t sm_index, Chip& chip, Netwo
   const std::array pipes = pipe_counts(config_);
   for (uint32_t index = 0; index < count; ++index) {
     partitions_[index].scheduler = Registry<WarpScheduler>::create(config_.scheduler, config_);
+    partitions_[index].sfu_takes_alu_work = config_.sfu_takes_alu_work;
     partitions_[index].collectors = OperandCollectors(config_);
     for (size_t unit = 0; unit < kPipeCount; ++unit) {
       partitions_[index].pipe_free[unit] = &pipes_free_[unit * count + index * pipes[unit] / count];
@@ -170,11 +171,31 @@ bool Pipeline::issue_stage(Cycle now) {
       }
       if (tracer_) [[unlikely]]
         tracer_->issue(warp, now);
+      const Unit unit = warp.code[warp.warp.stack.pc()].unit;
       execute(warp, now);
+      if (config_.issue_width > 1) [[unlikely]]
+        left_waiting &= ~co_issue(*partition, warp.bit, unit, now);
     }
     wanting_lsu += std::popcount(left_waiting);
   } while ((partition = after(partition)) != first);
   refused_warps_ = lsu_.accepts(now) ? 0 : wanting_lsu;
+  return issued;
+}
+
+/// Fills a partition's further issue slots. Returns the warps that have issued, the first included.
+WarpMask Pipeline::co_issue(Partition& partition, WarpMask issued, Unit unit, Cycle now) {
+  bool control_is_taken = unit == Unit::kControl;
+  for (uint32_t slot = 1; slot < config_.issue_width; ++slot) {
+    const WarpMask ready =
+        issuable(partition, now) & ~issued & ~(control_is_taken ? partition.ready_for(Unit::kControl) : 0);
+    const auto pick = ready == 0 ? std::nullopt : partition.scheduler->pick({ready, partition.parked});
+    if (!pick) break;
+    ResidentWarp& warp = *partition.warps[*pick];
+    issued |= warp.bit;
+    control_is_taken |= warp.code[warp.warp.stack.pc()].unit == Unit::kControl;
+    if (tracer_) tracer_->issue(warp, now);
+    execute(warp, now);
+  }
   return issued;
 }
 
@@ -187,11 +208,11 @@ inline Cycle Pipeline::enter_pipe(ResidentWarp& warp, const Instruction& instruc
     late = partition.collectors.collect(instruction, warp.warp.slot, now);
     if (late > 0) profile.counters[Counter::kRegisterConflicts] += late;
   }
-  *partition.pipe_free[static_cast<size_t>(instruction.unit)] = now + late + instruction.interval;
+  partition.occupy(instruction.unit, now, now + late + instruction.interval);
   return now + late;
 }
 
-inline void Pipeline::execute(ResidentWarp& warp, Cycle now) {
+[[gnu::always_inline]] inline void Pipeline::execute(ResidentWarp& warp, Cycle now) {
   const uint32_t pc = warp.warp.stack.pc();
   const Instruction& instruction = warp.code[pc];
   const ptx::Op& op = instruction.op;
@@ -244,7 +265,7 @@ void Pipeline::execute_rare(ResidentWarp& warp, const Instruction& instruction, 
       return stack.finished() ? exit(warp, now) : go_on(warp, pc, now);
     case OpKind::kBarrier: {
       Barriers::Event event;
-      if (const std::optional<Fault> fault = reach_barrier(warp.warp, op, lanes, event))
+      if (const std::optional<Fault> fault = reach_barrier(*warp.run, warp.warp, op, lanes, event))
         return fail(warp, *fault, now);
       arrivals_counted_ = std::max(arrivals_counted_, now) + config_.barrier_interval;
       stack.step();

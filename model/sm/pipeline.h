@@ -13,7 +13,7 @@
 
 namespace heddle::model {
 
-/// An SM from fetch to write-back: each partition issues one instruction a cycle, which computes its
+/// An SM from fetch to write-back: an instruction that a partition issues computes its
 /// result at once and leaves in the scoreboard when that may be used.
 class Pipeline final : LoadStoreUnit::Listener {
  public:
@@ -76,6 +76,7 @@ class Pipeline final : LoadStoreUnit::Listener {
   void interlock_dma(Cycle now);
   Cycle observe(Cycle now, Cycle next);
   bool issue_stage(Cycle now);
+  WarpMask co_issue(Partition& partition, WarpMask issued, Unit unit, Cycle now);
   void execute(ResidentWarp& warp, Cycle now);
   static Cycle enter_pipe(ResidentWarp& warp, const Instruction& instruction, InstructionProfile& profile,
                           Cycle now);

@@ -47,6 +47,13 @@ std::vector<ReconvergenceStack::Group> ReconvergenceStack::partners(const Appoin
   return groups;
 }
 
+std::vector<ReconvergenceStack::Group> ReconvergenceStack::waiting() const {
+  std::vector<Group> groups;
+  groups.reserve(waiting_.size());
+  for (const Waiter& waiter : waiting_) groups.push_back({waiter.pc, waiter.lanes});
+  return groups;
+}
+
 void ReconvergenceStack::dismiss_partners(const Appointment& appointment) {
   LaneMask dismissed = 0;
   for (const auto [pc, lanes] : partners(appointment)) {

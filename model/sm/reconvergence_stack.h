@@ -51,6 +51,9 @@ class ReconvergenceStack {
   bool diverged() const { return top_.lanes != live_; }
   bool finished() const { return live_ == 0; }
 
+  /// Where some lanes that are not active wait to meet others.
+  std::vector<Group> waiting() const;
+
   void step() { jump(top_.pc + 1); }
 
   /// Returns whether the active lanes diverged.

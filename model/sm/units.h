@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "model/system/arithmetic.h"
 #include "model/system/config.h"
 
 namespace heddle::model {
@@ -25,6 +26,14 @@ inline Unit pipe_named(std::string_view name, const SmConfig& sm) {
   if (name == "tensor" && sm.tensor_pipes > 0) return Unit::kTensor;
   if (name == "fp64" && sm.fp64_pipes > 0) return Unit::kFp64;
   return name == "sfu" || name == "fp64" ? Unit::kSfu : Unit::kAlu;
+}
+
+/// A class's timing for a whole warp. Its result is there once the last part has passed through the pipe.
+inline InstructionTiming for_whole_warp(InstructionTiming timing, const SmConfig& sm) {
+  const uint32_t passes = sm.pipe_lanes == 0 ? 1 : divide_up(sm.warp_width, sm.pipe_lanes);
+  timing.latency += (passes - 1) * timing.interval;
+  timing.interval *= passes;
+  return timing;
 }
 
 }  // namespace heddle::model

@@ -10,6 +10,7 @@
 #include "model/memory/allocation.h"
 #include "model/sm/barriers.h"
 #include "model/sm/reconvergence_stack.h"
+#include "model/sm/roll_call.h"
 #include "model/sm/tile.h"
 #include "ptx/code/program.h"
 
@@ -19,6 +20,7 @@ struct Block {
   ptx::Dim3 index;
   std::span<std::byte> shared;
   Barriers barriers;
+  RollCall roll_call{};
   std::vector<Tile> maps{};      ///< of the stash; they do not overlap
   uint32_t unstarted_warps = 0;  ///< of a partial block; its barriers expect them too
 };

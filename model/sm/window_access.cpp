@@ -66,6 +66,7 @@ WindowEffect access_window(const KernelRun& run, const Warp& warp, const ptx::Op
   const BankArbiter::Inputs access{window, window.lanes, access_bytes(op), op.kind == ptx::OpKind::kAtomic};
   WindowEffect effect{twin == nullptr ? arbiter.cost(access) : twin->serve(arbiter, access, now), false};
   ++counters[Counter::kScratchpadAccesses];
+  counters[Counter::kScratchpadStores] += op.kind == ptx::OpKind::kStore ? 1 : 0;
   counters[Counter::kScratchpadPasses] += effect.cost.passes;
   counters[Counter::kScratchpadConflicts] += effect.cost.conflicts;
   if (resolved.stash_lanes == 0) [[likely]] {

@@ -26,9 +26,11 @@ struct SmConfig {
   uint32_t partitions = 2;
   uint32_t max_warps = 48;
   uint32_t max_blocks = 8;
+  uint32_t max_barrier_blocks = 0;
   uint32_t max_block_threads = 1024;
   uint32_t registers = 32768;
   uint32_t max_thread_registers = 63;
+  uint32_t max_warp_registers = 0;
   uint32_t register_granularity = 64;
   std::string scheduler = "gto";
   uint32_t active_warps = 6;
@@ -37,6 +39,9 @@ struct SmConfig {
   std::string resource_management = "block";
   uint32_t warp_threshold = 0;
   bool dueling = false;
+  uint32_t issue_width = 1;
+  uint32_t pipe_lanes = 0;
+  bool sfu_takes_alu_work = false;
   uint32_t alu_pipes = 2;
   uint32_t sfu_pipes = 1;
   uint32_t fp64_pipes = 0;
@@ -140,6 +145,13 @@ struct L2Config {
   uint32_t dirty_ways = 0;
 };
 
+struct LlcConfig {
+  uint32_t bytes = 0;
+  uint32_t ways = 16;
+  uint32_t latency = 20;
+  uint32_t bytes_per_cycle = 64;
+};
+
 struct DramConfig {
   uint32_t clock_mhz = 924;
   uint32_t megabytes = 1536;
@@ -221,6 +233,7 @@ struct CompilerConfig {
   bool ccc_early_loads = true;
   bool ccc_costliest_first = true;
   bool ccc_keep_occupancy = true;
+  std::string work_group_functions = "tuned";
 };
 
 /// Which launches are timed; the others run functionally.
@@ -283,6 +296,7 @@ struct Config {
   uint32_t constant_latency = 8;
   InterconnectConfig interconnect;
   L2Config l2;
+  LlcConfig llc;
   DramConfig dram;
   MemoryConfig memory;
   CpuConfig cpu;

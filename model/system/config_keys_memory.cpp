@@ -108,6 +108,16 @@ void declare(const Section& s, L2Config& c) {
            "Dirty lines of a set beyond which the oldest is written back early; with 0, none is.");
 }
 
+void declare(const Section& s, LlcConfig& c) {
+  s.number("bytes", c.bytes, {0, 256 * kMebi}, "bytes",
+           "A last-level cache between the L2 and DRAM, which the CPU shares; with 0, there is none.");
+  s.number("ways", c.ways, kWays, "", "Lines in a set.");
+  s.number("latency", c.latency, kLatency, "L2 cycles",
+           "Of a hit or a fill. The links on both its sides take dram.link_latency.");
+  s.number("bytes_per_cycle", c.bytes_per_cycle, {1, 4096}, "bytes",
+           "What all slices of the L2 together can ask of it in one of their cycles.");
+}
+
 void declare_organisation(const Section& s, DramConfig& c) {
   s.number("clock_mhz", c.clock_mhz, kClock, "MHz", "The command clock.");
   s.number("megabytes", c.megabytes, {16, 262144}, "MiB", "Device memory.");
@@ -185,6 +195,7 @@ void declare_memory_keys(std::vector<ConfigKey>& keys, Config& config) {
   Section(keys, "constant_cache").number("latency", config.constant_latency, kLatency, "cycles", "Of a hit.");
   declare(Section(keys, "interconnect"), config.interconnect);
   declare(Section(keys, "l2"), config.l2);
+  declare(Section(keys, "llc"), config.llc);
   declare_organisation(Section(keys, "dram"), config.dram);
   declare_timing(Section(keys, "dram"), config.dram);
   declare(Section(keys, "memory"), config.memory);

@@ -13,12 +13,17 @@ void declare_capacity(const Section& s, SmConfig& c) {
   s.number("max_warps", c.max_warps, {1, 1024}, "",
            "Warp slots, shared evenly by the partitions, at most 64 each.");
   s.number("max_blocks", c.max_blocks, {1, 64}, "", "Blocks that an SM holds at once.");
+  s.number("max_barrier_blocks", c.max_barrier_blocks, {0, 64}, "",
+           "How many of those may use barriers; 0 sets no limit.");
   s.number("max_block_threads", c.max_block_threads, {1, 1024}, "threads", "The largest block.");
   s.number("registers", c.registers, {512, kMebi}, "registers",
            "The SM's register file, of 32-bit registers.");
   s.number("max_thread_registers", c.max_thread_registers, {16, 255}, "registers",
            "The most for one thread; a kernel that needs more spills to local memory.");
-  s.number("register_granularity", c.register_granularity, {8, 512}, "registers",
+  s.number(
+      "max_warp_registers", c.max_warp_registers, {0, 8192}, "registers",
+      "The most for a warp's threads together, so that a wider warp leaves each fewer; 0 sets no limit.");
+  s.number("register_granularity", c.register_granularity, {8, 8192}, "registers",
            "A warp's registers come in multiples of this, itself a multiple of the warp width.");
   s.choice("resource_management", c.resource_management, resource_policy_names(),
            "Whether warp slots and registers are taken and freed by the block, freed by the warp (release), "
@@ -39,6 +44,13 @@ void declare_pipeline(const Section& s, SmConfig& c) {
            "How the lanes of a divergent warp take turns; under independent, each lane makes progress.");
   s.number("yield_polls", c.yield_polls, {1, 65535}, "",
            "Under independent, turns of a loop that polls memory after which its lanes let the others run.");
+  s.number("issue_width", c.issue_width, {1, 8}, "",
+           "Instructions that a partition may issue in a cycle, each from another warp and to another unit.");
+  s.number("pipe_lanes", c.pipe_lanes, {0, 32}, "",
+           "Lanes of a pipe: a warp passes through in parts, each taking the class's interval. With 0, "
+           "intervals hold for a whole warp.");
+  s.flag("sfu_takes_alu_work", c.sfu_takes_alu_work,
+         "A partition's special-function pipe is also its second main pipe.");
   s.number("alu_pipes", c.alu_pipes, {1, 16}, "",
            "Main arithmetic pipes; partitions share them if there are fewer.");
   s.number("sfu_pipes", c.sfu_pipes, {1, 16}, "", "Special-function pipes.");

@@ -79,6 +79,8 @@ void declare(const Section& s, CompilerConfig& c) {
          "Where not all stacks fit, the longest paths get theirs; with false, the first in the source.");
   s.flag("ccc_keep_occupancy", c.ccc_keep_occupancy,
          "A path gets no stack that costs more occupancy than its gain repays.");
+  s.choice("work_group_functions", c.work_group_functions, {"tuned", "shuffle", "beignet"},
+           "How OpenCL's work-group functions become shared-memory accesses and barriers.");
 }
 
 void declare(const Section& s, SamplingConfig& c) {

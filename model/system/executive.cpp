@@ -21,7 +21,8 @@ Executive::Executive(Chip& chip)
     : chip_(chip),
       timed_("gpu", chip),
       functional_(chip.config),
-      schedulers_(uint64_t{chip.config.gpu.sm_count} * chip.config.sm.partitions),
+      schedulers_(uint64_t{chip.config.gpu.sm_count} * chip.config.sm.partitions *
+                  chip.config.sm.issue_width),
       period_(std::max(kLeastPeriod, kDispatchHops * chip.config.gpu.dispatch_latency)) {}
 
 uint64_t Executive::instructions_in(uint64_t cycles) const {

@@ -152,7 +152,7 @@ bool FunctionalEngine::execute_rare(Seat& seat, Warp& warp, const ptx::Op& op, L
       break;
     case OpKind::kBarrier: {
       Barriers::Event event;
-      fault = reach_barrier(warp, op, lanes, event);
+      fault = reach_barrier(*run_, warp, op, lanes, event);
       if (fault) break;
       if (op.barrier.waits) warp.await_barrier(event.number);
       opened = seat.block.barriers.take(event);

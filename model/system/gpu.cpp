@@ -82,7 +82,7 @@ class Gpu::Implementation {
     const uint64_t place = physical(destination);
     writer(caches.direct_pointer(place));
     caches.refresh(place, bytes);
-    if (config.memory.copies_fill_l2) caches.install(place, bytes);
+    caches.install(place, bytes);
     if (cpu_may_cache(destination)) executive.cpu()->give_up(place, bytes);
     chip.progressed = true;
     charge_copy(bytes);

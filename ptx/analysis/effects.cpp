@@ -20,7 +20,9 @@ constexpr auto kOpcodes = std::to_array<std::pair<Effect, std::string_view>>({
     {Effect::kAtomic, "atom red sured"},
     {Effect::kFence, "membar fence"},
     {Effect::kBarrier, "bar barrier"},
-    {Effect::kWarp, "shfl vote activemask match redux elect wmma mma ldmatrix stmatrix movmatrix"},
+    {Effect::kWarp,
+     "shfl vote activemask match redux accumulate work_group sub_group elect wmma mma ldmatrix stmatrix "
+     "movmatrix"},
     {Effect::kCall, "call"},
     {Effect::kControl, "bra brx ret exit trap"},
     {Effect::kHint, "prefetch prefetchu nanosleep pmevent applypriority"},

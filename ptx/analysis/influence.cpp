@@ -14,7 +14,7 @@ bool may_relay(const ir::Instruction& instruction, const ir::Instruction& load) 
   const Effect effect = effect_of(instruction);
   if (effect == Effect::kStore) return !space || space_of(instruction).value_or(*space) == space;
   return effect == Effect::kFence || effect == Effect::kBarrier || effect == Effect::kCall ||
-         instruction.mnemonic == "bar.warp.sync";
+         instruction.mnemonic.starts_with("bar.warp.sync");
 }
 
 /// Even if its sources do not.

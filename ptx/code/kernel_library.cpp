@@ -13,6 +13,7 @@
 #include "ptx/link/names.h"
 #include "ptx/lowering/lower.h"
 #include "ptx/passes/pass.h"
+#include "ptx/passes/work_group/work_group.h"
 
 namespace heddle::ptx {
 
@@ -57,6 +58,10 @@ const ir::Function& KernelLibrary::find(std::string_view kernel) const {
   const ir::Function* found = module_->find_kernel(kernel);
   if (found == nullptr) throw std::runtime_error(fmt::format("the module has no kernel '{}'", kernel));
   return *found;
+}
+
+bool KernelLibrary::uses_group_functions(std::string_view kernel) const {
+  return work_group::is_needed_by(find(kernel), *module_);
 }
 
 Rewrite KernelLibrary::rewrite(std::string_view kernel, const Passes& passes, const Target& target,

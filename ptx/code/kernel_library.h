@@ -88,6 +88,9 @@ class KernelLibrary {
   /// Throws std::runtime_error if an initial value holds an address that the module cannot supply.
   std::vector<DeviceVariable> variables() const;
 
+  /// Whether the kernel has, or calls, an instruction that needs passes/work_group.
+  bool uses_group_functions(std::string_view kernel) const;
+
   /// Runs the passes, which may change the launch. Throws std::runtime_error for an unknown kernel.
   Rewrite rewrite(std::string_view kernel, const Passes& passes, const Target& target, Launch& launch) const;
 

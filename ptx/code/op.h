@@ -181,7 +181,7 @@ struct Barrier {
 enum class Meeting : uint8_t {
   kNone,
   kBarrier,    ///< all that have not exited
-  kReduction,  ///< the same, and they pool data
+  kReduction,  ///< the same, at the very same instruction, where they may pool data
   kWarpSync,   ///< those in the mask that is the last source
   kExchange,   ///< the same, and they pass data: the .sync votes and shuffles
 };
@@ -210,6 +210,8 @@ struct Op {
   OpKind kind = OpKind::kCompute;
   OpClass op_class = OpClass::kSimple;
   Meeting meeting = Meeting::kNone;
+  bool needs_whole_block : 1 = false;  ///< it is a fault if only some of a block's threads come here
+  bool is_scalar : 1 = false;          ///< it computes one lane, and so passes through a narrow pipe once
   Operand guard{kTruePredicate, Operand::Kind::kPredicate};
   std::array<Operand, 4> dst;
   std::array<Operand, 5> src;

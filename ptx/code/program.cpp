@@ -34,6 +34,8 @@ uint64_t evaluate(const Constant& constant, const LaunchShape& shape, std::span<
 
 }  // namespace
 
+bool Program::has_barrier() const { return std::ranges::find(ops, OpKind::kBarrier, &Op::kind) != ops.end(); }
+
 std::string Program::place(uint32_t pc) const {
   const SourceLine& source = origins[pc].source;
   return source.line == 0 ? "an unknown line" : files[source.file] + ":" + std::to_string(source.line);

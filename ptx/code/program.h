@@ -106,6 +106,8 @@ struct Program {
 
   std::vector<PassReport> passes;
 
+  bool has_barrier() const;
+
   /// "file:line" for an op, or "an unknown line".
   std::string place(uint32_t pc) const;
 

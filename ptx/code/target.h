@@ -23,6 +23,7 @@ struct Microarchitecture {
   bool has_integer_pipe = false;     ///< beside the one that multiplies
   bool independent_threads = false;  ///< lanes reconverge at explicit barriers
   bool expands_division = false;
+  bool has_scalar_operations = false;  ///< an instruction can work on single lanes of its registers
 };
 
 /// What passes know besides, to estimate a kernel's time.

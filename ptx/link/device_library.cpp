@@ -18,7 +18,7 @@ struct Part {
 
 constexpr std::array kParts{
     Part{
-        {"vprintf", "__assertfail"},
+        {"vprintf", "printf", "__assertfail"},
 #include "library/output.ptx.inc"
     },
     Part{

@@ -60,6 +60,7 @@ class Decoder {
       op.variant = semantics.variant;
       op.op_class = semantics.op_class;
       op.meeting = semantics.meeting;
+      op.is_scalar = semantics.is_scalar;
     }
     const auto decode_operand = [this](Value value) { return operand(value); };
     op.guard = operand(instruction.guard);

@@ -35,6 +35,7 @@ std::optional<Semantics> find_semantics(std::string_view mnemonic) {
       .reads_carry = form->sources.carry,
       .writes_carry = form->results.carry,
       .crosses_lanes = form->crosses_lanes,
+      .is_scalar = words.opcode == "accumulate",
       .meeting = mnemonic.find(".sync") != std::string_view::npos ? Meeting::kExchange : Meeting::kNone};
 }
 

@@ -30,6 +30,7 @@ struct Semantics {
   bool reads_carry = false;
   bool writes_carry = false;
   bool crosses_lanes = false;  ///< depends on which lanes are active, so it must stay where it is
+  bool is_scalar = false;
   Meeting meeting = Meeting::kNone;
 };
 

@@ -1,6 +1,8 @@
 // The instructions that look across lanes: votes, shuffles, matches and reductions.
 #include <algorithm>
+#include <cmath>
 #include <functional>
+#include <limits>
 
 #include "ptx/semantics/forms.h"
 
@@ -78,8 +80,9 @@ void match_all(const Op& op, const Frame& frame, LaneMask mask) {
   write_lanes(frame, op.dst[1], results, mask);
 }
 
-constexpr auto kMinimum = [](auto a, auto b) { return std::min(a, b); };
-constexpr auto kMaximum = [](auto a, auto b) { return std::max(a, b); };
+// A NaN loses to a number.
+constexpr auto kMinimum = [](auto a, auto b) { return std::isnan(a) ? b : std::min(a, b); };
+constexpr auto kMaximum = [](auto a, auto b) { return std::isnan(a) ? b : std::max(a, b); };
 
 template <typename T, auto kOperation>
 void reduce(const Op& op, const Frame& frame, LaneMask mask) {
@@ -90,6 +93,23 @@ void reduce(const Op& op, const Frame& frame, LaneMask mask) {
     return to_bits(total);
   };
   write_lanes(frame, op.dst[0], per_group(op, frame, mask, outcome), mask);
+}
+
+/// Not NVIDIA's: a scalar operation on one lane of a register and the lane below it. src[1] names the lane,
+/// and the others keep their values.
+template <typename T, auto kOperation>
+void accumulate(const Op& op, const Frame& frame, LaneMask mask) {
+  const Source<T> values(frame, op.src[0]);
+  const Source<uint32_t> chosen(frame, op.src[1]);
+  LaneValues results;
+  for_lanes(mask, [&](unsigned lane) {
+    const bool combines = lane == chosen[lane] && has_lane(mask << 1, lane);
+    T value = combines ? kOperation(values[lane - 1], values[lane]) : values[lane];
+    if constexpr (std::floating_point<T>)
+      value = std::isnan(value) ? std::numeric_limits<T>::quiet_NaN() : value;
+    results[lane] = to_bits(value);
+  });
+  write_lanes(frame, op.dst[0], results, mask);
 }
 
 enum class Shuffle : uint8_t { kUp, kDown, kButterfly, kIndex };
@@ -148,6 +168,17 @@ void add_reduction(Forms& forms, const char* operation) {
             across_lanes(reduce<T, kOperation>, OpClass::kShuffle, kOperands<T>, kOperands<T, Word>));
 }
 
+template <typename T, typename Sum = T>
+void add_accumulations(Forms& forms, const char* type, OpClass op_class) {
+  const auto add = [&](const char* operation, Handler handler) {
+    forms.add({"accumulate", operation, type},
+              across_lanes(handler, op_class, kOperands<T>, kOperands<T, Word>));
+  };
+  add("add", accumulate<Sum, std::plus<>{}>);
+  add("min", accumulate<T, kMinimum>);
+  add("max", accumulate<T, kMaximum>);
+}
+
 }  // namespace
 
 void add_warp_forms(Forms& forms) {
@@ -175,6 +206,12 @@ void add_warp_forms(Forms& forms) {
   add_reduction<uint32_t, std::bit_and<>{}>(forms, "and b32");
   add_reduction<uint32_t, std::bit_or<>{}>(forms, "or b32");
   add_reduction<uint32_t, std::bit_xor<>{}>(forms, "xor b32");
+  add_accumulations<int32_t, uint32_t>(forms, "s32", OpClass::kIntAdd);
+  add_accumulations<uint32_t>(forms, "u32", OpClass::kIntAdd);
+  add_accumulations<int64_t, uint64_t>(forms, "s64", OpClass::kIntAdd);
+  add_accumulations<uint64_t>(forms, "u64", OpClass::kIntAdd);
+  add_accumulations<float>(forms, "f32", OpClass::kFp32Add);
+  add_accumulations<double>(forms, "f64", OpClass::kFp64);
 }
 
 }  // namespace heddle::ptx::semantics

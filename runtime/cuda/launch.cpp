@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <span>
 #include <utility>
 #include <vector>
@@ -39,18 +38,6 @@ void check_all_blocks_fit(Call& call, runtime::Kernel& kernel, const ptx::Launch
   throw Refusal(cudaErrorCooperativeLaunchTooLarge,
                 fmt::format("{}: the grid has {} blocks, but the SMs hold only {} at once",
                             kernel.display_name(), shape.grid.count(), room));
-}
-
-std::vector<std::byte> pack(const ptx::Program& program, void** arguments, std::span<const uint32_t> added) {
-  const size_t given = program.parameters.size() - added.size();
-  require(arguments != nullptr || given == 0, "the arguments are null");
-  std::vector<std::byte> packed(program.parameter_bytes);
-  for (size_t i = 0; i < program.parameters.size(); ++i) {
-    const void* const argument = i < given ? arguments[i] : &added[i - given];
-    require(argument != nullptr, "the pointer to an argument is null");
-    std::memcpy(packed.data() + program.parameters[i].offset, argument, program.parameters[i].bytes);
-  }
-  return packed;
 }
 
 void apply(Call& call, const cudaLaunchAttribute& attribute, runtime::KernelLaunch& launch) {
@@ -96,13 +83,8 @@ runtime::KernelLaunch prepare_launch(Call& call, const void* kernel, const cudaL
   for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs))
     apply(call, attribute, launch);
 
-  ptx::Launch changed{shape, launch.cooperative};
-  if (call.config().compiler.ccc != "off")
-    changed.arguments_overlap =
-        call.device().memory().overlap(pack(function.kernel.unconstrained_program(), arguments, {}));
-  launch.variant = &function.kernel.variant_for(changed);
-  launch.shape = changed.shape;
-  launch.arguments = pack(*launch.variant->program, arguments, changed.added_arguments);
+  runtime::check_dimensions(function.kernel.display_name(), shape, call.config());
+  call.device().prepare(launch, function.kernel, shape, arguments);
   if (launch.cooperative) check_all_blocks_fit(call, function.kernel, shape);
   return launch;
 }

@@ -42,6 +42,11 @@ class Device {
   /// A priority out of range becomes the nearest that there is.
   Stream create_stream(Stream::Kind kind, int priority = Stream::kLeastPriority);
 
+  /// Gives a launch of valid dimensions its code, its shape and its arguments, as the passes leave them.
+  /// `arguments` point to the values of the kernel's own parameters.
+  void prepare(KernelLaunch& launch, Kernel& kernel, const ptx::LaunchShape& shape,
+               const void* const* arguments) const;
+
   // These queue work. The regions have been checked.
   void copy(Stream& stream, const Region& to, const Region& from);
   void fill(Stream& stream, const Region& to, std::byte value);

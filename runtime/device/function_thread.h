@@ -45,6 +45,8 @@ class FunctionThread {
   /// Waits for the posted functions, so that they take no simulated time, unless one seems to be blocked.
   void await_briefly();
   void await_one_return();
+  /// Ends that wait early.
+  void wake_waiters() { returned_.notify_all(); }
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -48,7 +48,7 @@ Kernel::Kernel(std::string name, const ptx::KernelLibrary& library, const Variab
       config_(config),
       limits_(limits),
       target_(target_of(config, display_name_)),
-      passes_(passes_of(config)) {}
+      passes_(passes_of(config, library.uses_group_functions(name_))) {}
 
 const ptx::Program& Kernel::unconstrained_program() { return *unconstrained(original_).program; }
 
@@ -64,7 +64,6 @@ uint32_t Kernel::blocks_per_sm(const ptx::LaunchShape& shape) {
 
 Variant& Kernel::variant_for(ptx::Launch& launch) {
   const ptx::LaunchShape& shape = launch.shape;
-  check_dimensions(display_name_, shape, config_);
   Variant& plain = fitted(original_, shape);
   if (shape.block.count() > max_block_threads()) {
     throw Error(Cause::kOutOfResources,
@@ -105,10 +104,13 @@ void Kernel::check_room(const ptx::Program& program, const ptx::LaunchShape& sha
 }
 
 Variant& Kernel::unconstrained(Version& version) {
-  if (target_.max_registers > config_.sm.max_thread_registers) {
+  if (const uint32_t limit = model::thread_register_limit(config_.sm); target_.max_registers > limit) {
     throw Error(Cause::kOutOfResources,
-                fmt::format("{}: compiler.registers gives it {} registers, but sm.max_thread_registers is {}",
-                            display_name_, target_.max_registers, config_.sm.max_thread_registers));
+                fmt::format("{}: compiler.registers gives it {} registers, but {} {}", display_name_,
+                            target_.max_registers,
+                            limit < config_.sm.max_thread_registers ? "sm.max_warp_registers leaves a thread"
+                                                                    : "sm.max_thread_registers is",
+                            limit));
   }
   return compiled(version, target_.max_registers);
 }
@@ -138,7 +140,7 @@ Variant& Kernel::compiled(Version& version, uint32_t max_registers) {
     if (variant.program->local_bytes >= limits_.stack_bytes) stack = limits_.stack_bytes;
     return version.variants.emplace(std::pair(max_registers, stack), std::move(variant)).first->second;
   } catch (const std::runtime_error& error) {
-    const bool constrained = max_registers < config_.sm.max_thread_registers;
+    const bool constrained = max_registers < model::thread_register_limit(config_.sm);
     throw Error(constrained ? Cause::kOutOfResources : Cause::kInvalidCode,
                 fmt::format("{}: {}", display_name_, error.what()));
   }

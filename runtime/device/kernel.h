@@ -24,6 +24,7 @@ inline constexpr ptx::Dim3 kMaxBlock{1024, 1024, 64};
 struct Variant {
   std::string name;  ///< demangled
   std::shared_ptr<const ptx::Program> program;
+  std::string compiler{};                ///< if the driver compiled it
   std::optional<record::KernelId> id{};  ///< from its first launch on
 };
 
@@ -46,8 +47,8 @@ class Kernel {
   /// How many blocks of that size an SM holds; none if they cannot run.
   uint32_t blocks_per_sm(const ptx::LaunchShape& shape);
 
-  /// The code for a launch, which passes may change. Throws Error, which names the cause, if the machine
-  /// cannot run the launch as it was.
+  /// The code for a launch of valid dimensions, which passes may change. Throws Error, which names the cause,
+  /// if the machine cannot run the launch as it was.
   Variant& variant_for(ptx::Launch& launch);
 
  private:

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "model/system/arithmetic.h"
+#include "ptx/passes/work_group/work_group.h"
 #include "runtime/device/message.h"
 
 namespace heddle::runtime {
@@ -19,14 +20,17 @@ constexpr int kStoppedExitCode = 3;
 /// The toolkit's grid.sync() finds a size and a counter at the address in %envreg1 and %envreg2.
 constexpr uint64_t kGridBarrierBytes = 8;
 
-std::vector<uint32_t> environment_for(Address grid_barrier) {
-  return {0, static_cast<uint32_t>(grid_barrier >> 32), static_cast<uint32_t>(grid_barrier)};
+std::vector<uint32_t> environment_for(const KernelLaunch& launch, Address grid_barrier) {
+  std::vector<uint32_t> values{0, static_cast<uint32_t>(grid_barrier >> 32),
+                               static_cast<uint32_t>(grid_barrier)};
+  values.insert(values.end(), launch.environment.begin(), launch.environment.end());
+  return values;
 }
 
 std::string notes_on_passes(const ptx::Program& program) {
   std::string notes;
   for (const auto& [name, applied, reason] : program.passes) {
-    if (applied)
+    if (applied && name != ptx::work_group::kName)
       notes += fmt::format("Blocks and threads are numbered as after the pass {}: {}.\n", name, reason);
   }
   return notes;
@@ -76,12 +80,13 @@ void KernelRunner::start(Ticket ticket, const Backlog::Entry& entry) {
                         .display_name = variant.name,
                         .shape = launch.shape,
                         .arguments = launch.arguments,
-                        .environment = environment_for(grid_barrier),
+                        .environment = environment_for(launch, grid_barrier),
                         .functional = !entry.timed,
                         .cooperative = launch.cooperative,
                         .priority = launch.priority.value_or(entry.stream.priority),
                         .number = static_cast<uint64_t>(ticket)});
-  if (!variant.id) variant.id = machine_.recorder().add_kernel(variant.name, *variant.program);
+  if (!variant.id)
+    variant.id = machine_.recorder().add_kernel(variant.name, *variant.program, variant.compiler);
   const record::LaunchInfo info{.kernel = *variant.id,
                                 .number = static_cast<uint64_t>(ticket),
                                 .stream = entry.stream.number,

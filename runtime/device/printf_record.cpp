@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <vector>
 
 namespace heddle::runtime {
 namespace {
@@ -27,6 +28,7 @@ struct Field {
   std::string written = "%";
   std::string options = "%";  ///< flags, width and precision, with numbers for the stars
   unsigned integer_bits = 32;
+  bool is_vector = false;
   char conversion = '\0';
 
   void add_star(int32_t value) {
@@ -50,9 +52,10 @@ struct Field {
                          static_cast<unsigned long long>(bits << spare >> spare));
     if (conversion == 'c') return host_printf(options + conversion, static_cast<int>(bits));
     if (conversion == 'p') return host_printf(options + conversion, reinterpret_cast<void*>(bits));
-    if (is_one_of(conversion, "aAeEfFgG"))
-      return host_printf(options + conversion, std::bit_cast<double>(bits));
-    return written;
+    if (!is_one_of(conversion, "aAeEfFgG")) return written;
+    const bool is_single = is_vector && integer_bits == 32;
+    return host_printf(options + conversion, is_single ? std::bit_cast<float>(static_cast<uint32_t>(bits))
+                                                       : std::bit_cast<double>(bits));
   }
 };
 
@@ -82,9 +85,11 @@ class RecordReader {
       if (letter == '*' && take_argument_mark()) {
         field.add_star(static_cast<int32_t>(take_number()));
       } else if (is_one_of(letter, " #+-.0123456789")) {
-        field.options += letter;
+        if (!field.is_vector) field.options += letter;
+      } else if (letter == 'v') {
+        field.is_vector = true;
       } else if (is_one_of(letter, "jltz")) {
-        field.integer_bits = 64;
+        field.integer_bits = field.integer_bits == 16 ? 32 : 64;  // OpenCL has hl
       } else if (letter == 'h') {
         field.integer_bits = field.integer_bits == 16 ? 8 : 16;
       } else if (letter != 'L') {
@@ -98,8 +103,13 @@ class RecordReader {
     if (field.conversion == '%') return "%";
     if (!take_argument_mark()) return field.written;
     if (field.conversion != 's') {
-      const uint64_t bits = take_number();
-      return field.is_too_wide() ? field.written : field.format(bits);
+      std::vector<uint64_t> elements{take_number()};
+      while (field.is_vector && take_argument_mark()) elements.push_back(take_number());
+      if (field.is_too_wide()) return field.written;
+      std::string text;
+      for (const uint64_t& bits : elements)
+        text.append(&bits == elements.data() ? "" : ",").append(field.format(bits));
+      return text;
     }
     const std::string text(take(rest_.find('\0')));
     take(1);

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "model/sm/occupancy.h"
 #include "model/sm/units.h"
 #include "model/system/config_lists.h"
 #include "ptx/passes/ccc/ccc.h"
 #include "ptx/passes/coarsen/coarsen.h"
+#include "ptx/passes/work_group/work_group.h"
 
 namespace heddle::runtime {
 namespace {
@@ -29,8 +31,11 @@ ptx::Pace pace_of(const model::Config& config) {
                  .dram_bytes_per_cycle =
                      1.0 * dram.channels * dram.bytes_per_cycle * dram.clock_mhz / config.gpu.clock_mhz};
   std::ranges::transform(config.instruction, pace.pipes.begin(), [&](const model::InstructionTiming& each) {
-    const auto kind = static_cast<uint8_t>(model::pipe_named(each.pipe, sm));
-    return ptx::Pace::Pipe{kind, 1.0 * each.interval / model::pipe_counts(sm).at(kind)};
+    const model::Unit unit = model::pipe_named(each.pipe, sm);
+    const auto kind = static_cast<uint8_t>(unit);
+    const uint32_t helpers = unit == model::Unit::kAlu && sm.sfu_takes_alu_work ? sm.sfu_pipes : 0;
+    return ptx::Pace::Pipe{
+        kind, 1.0 * model::for_whole_warp(each, sm).interval / (model::pipe_counts(sm).at(kind) + helpers)};
   });
   return pace;
 }
@@ -38,7 +43,7 @@ ptx::Pace pace_of(const model::Config& config) {
 ptx::Microarchitecture microarchitecture_of(const model::Config& config) {
   const model::SmConfig& sm = config.sm;
   const model::InstructionTiming& simple = config.instruction[static_cast<size_t>(ptx::OpClass::kSimple)];
-  ptx::Microarchitecture machine{.issue_interval = simple.interval,
+  ptx::Microarchitecture machine{.issue_interval = model::for_whole_warp(simple, sm).interval,
                                  .shared_latency = config.scratchpad.latency,
                                  .global_latency = l2_latency(config),
                                  .partitions = sm.partitions,
@@ -47,10 +52,12 @@ ptx::Microarchitecture microarchitecture_of(const model::Config& config) {
                                  .operand_reuse = sm.operand_reuse,
                                  .has_integer_pipe = sm.int_pipes > 0 && simple.pipe == "int",
                                  .independent_threads = sm.reconvergence == "independent",
-                                 .expands_division = config.compiler.expand_division};
-  std::ranges::transform(
-      config.instruction, machine.latencies.begin(),
-      [&](const model::InstructionTiming& each) { return each.latency + sm.pipeline_latency; });
+                                 .expands_division = config.compiler.expand_division,
+                                 .has_scalar_operations = sm.pipe_lanes > 0};
+  std::ranges::transform(config.instruction, machine.latencies.begin(),
+                         [&](const model::InstructionTiming& each) {
+                           return model::for_whole_warp(each, sm).latency + sm.pipeline_latency;
+                         });
   return machine;
 }
 
@@ -92,14 +99,15 @@ ptx::Target target_of(const model::Config& config, const std::string& kernel) {
           .shared_bytes_per_block = default_shared_limit(config),
           .shared_step = config.scratchpad.granularity,
           .registers_per_sm = config.sm.registers,
-          .max_registers = fixed_registers.value_or(config.sm.max_thread_registers),
+          .max_registers = fixed_registers.value_or(model::thread_register_limit(config.sm)),
           .fixes_registers = fixed_registers.has_value(),
           .microarchitecture = microarchitecture_of(config),
           .pace = pace_of(config)};
 }
 
-ptx::Passes passes_of(const model::Config& config) {
+ptx::Passes passes_of(const model::Config& config, bool has_group_functions) {
   ptx::Passes passes;
+  if (has_group_functions) passes.push_back(ptx::work_group::make_pass(config.compiler.work_group_functions));
   if (config.compiler.coarsen != "off")
     passes.push_back(ptx::coarsen::make_pass(coarsening_of(config.compiler)));
   if (const model::CompilerConfig& c = config.compiler; c.ccc != "off")

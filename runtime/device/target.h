@@ -13,7 +13,8 @@ uint32_t default_shared_limit(const model::Config& config);
 /// With the registers that `compiler.registers` gives the kernel of that demangled name.
 ptx::Target target_of(const model::Config& config, const std::string& kernel);
 
-/// Those that the config turns on, for one kernel.
-ptx::Passes passes_of(const model::Config& config);
+/// For one kernel: the lowering of OpenCL's group functions if it has any, and those that the config turns
+/// on.
+ptx::Passes passes_of(const model::Config& config, bool has_group_functions = false);
 
 }  // namespace heddle::runtime

@@ -36,8 +36,9 @@ struct KernelLaunch {
   Variant* variant = nullptr;
   ptx::LaunchShape shape;
   std::vector<std::byte> arguments;
-  bool cooperative = false;       ///< all its blocks fit on the machine at once
-  std::optional<int> priority{};  ///< in place of its stream's
+  std::vector<uint32_t> environment{};  ///< the values of %envreg3 and up
+  bool cooperative = false;             ///< all its blocks fit on the machine at once
+  std::optional<int> priority{};        ///< in place of its stream's
 };
 
 /// Runs on a thread of ours, and must not use the device. It is called even after a fault, with the cause.

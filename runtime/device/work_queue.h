@@ -36,6 +36,9 @@ class WorkQueue final : FunctionThread::Owner {
 
   void wait(const Tickets& tickets);
   void wait(Ticket ticket) { wait(Tickets{ticket}); }
+  /// Whoever makes `done` true, other than by finishing work, must call wake().
+  void wait_until(const std::function<bool()>& done);
+  void wake() { functions_.wake_waiters(); }
   /// For all that has been submitted so far.
   void wait_for_all();
   /// The same, at the end of the process, where host functions are no longer called.
@@ -65,7 +68,6 @@ class WorkQueue final : FunctionThread::Owner {
   void host_leaves();
 
  private:
-  void wait_until(const std::function<bool()>& done);
   bool are_done(const Tickets& tickets) const;
   bool device_has_work() const { return !fault_ && (runner_.busy() || copies_.busy()); }
   bool host_may_act();

@@ -53,7 +53,7 @@ auto members(Is<SettingsRecord> auto& x) {
 auto members(Is<JoinRecord> auto&) { return std::tie(); }
 auto members(Is<KernelRecord> auto& x) {
   return std::tie(x.name, x.registers, x.shared_bytes, x.local_bytes, x.spill_bytes, x.passes, x.files,
-                  x.origins, x.ptx);
+                  x.origins, x.ptx, x.compiler);
 }
 auto members(Is<LaunchRecord> auto& x) {
   return std::tie(x.kernel, x.number, x.stream, x.functional, x.others_running, x.shape, x.blocks_per_sm,

@@ -52,7 +52,8 @@ Recorder::~Recorder() = default;
 
 const Settings& Recorder::settings() const { return implementation_->settings; }
 
-KernelId Recorder::add_kernel(std::string_view name, const ptx::Program& program) {
+KernelId Recorder::add_kernel(std::string_view name, const ptx::Program& program,
+                              const std::string& compiler) {
   implementation_->append(KernelRecord{.name = std::string(name),
                                        .registers = program.registers,
                                        .shared_bytes = program.shared_bytes,
@@ -61,7 +62,8 @@ KernelId Recorder::add_kernel(std::string_view name, const ptx::Program& program
                                        .passes = program.passes,
                                        .files = program.files,
                                        .origins = program.origins,
-                                       .ptx = program.ptx});
+                                       .ptx = program.ptx,
+                                       .compiler = compiler});
   implementation_->longest.push_back(0);
   return static_cast<KernelId>(implementation_->longest.size() - 1);
 }

@@ -39,7 +39,7 @@ class Recorder {
   const Settings& settings() const;
 
   /// Announces one variant of a kernel, before its first launch. `name` is demangled.
-  KernelId add_kernel(std::string_view name, const ptx::Program& program);
+  KernelId add_kernel(std::string_view name, const ptx::Program& program, const std::string& compiler = {});
 
   /// Records a launch that has ended, whatever its outcome.
   void add_launch(const LaunchInfo& launch, const model::LaunchProfile& profile);

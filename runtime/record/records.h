@@ -40,6 +40,7 @@ struct KernelRecord {
   std::vector<std::string> files;
   std::vector<ptx::Origin> origins;
   std::vector<ptx::PtxInstruction> ptx;
+  std::string compiler{};  ///< if it was compiled inside the program
 };
 
 struct LaunchRecord {

@@ -28,7 +28,7 @@ const Build kBuilds[] = {
 
 /// "FILE:LINE" for the line that ends in a comment.
 std::string place_of(const std::string& file, const std::string& comment) {
-  const std::string text = cli::read_file(source_path("tests/calls/" + file), 1 << 20);
+  const std::string text = read_file(source_path("tests/calls/" + file), 1 << 20);
   const std::string before = text.substr(0, text.find("// " + comment + "\n"));
   return file + ":" + std::to_string(std::ranges::count(before, '\n') + 1) + ":";
 }

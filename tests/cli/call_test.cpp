@@ -45,8 +45,8 @@ TEST_F(Call, ModeAndLimitReachTheRuntime) {
 }
 
 TEST_F(Call, AnInstalledCopyFindsItsOwnFiles) {
-  const cli::Captured install =
-      cli::run_captured({{HEDDLE_CMAKE, "--install", HEDDLE_BINARY_DIR, "--prefix", path("prefix")}});
+  const Captured install =
+      run_captured({{HEDDLE_CMAKE, "--install", HEDDLE_BINARY_DIR, "--prefix", path("prefix")}});
   ASSERT_EQ(install.exit.code, 0) << install.output;
   executable = path("prefix/bin/heddle");
   environment["HEDDLE_CACHE_DIR"] = path("cache");

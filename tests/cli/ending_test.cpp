@@ -15,7 +15,7 @@ namespace {
 class Ending : public CommandTest {
  protected:
   /// Waits for the stand-in's step `hang`, and returns its process id.
-  pid_t hanging_program(cli::Process& command) const {
+  pid_t hanging_program(Process& command) const {
     while (!exists("ready") && !command.poll()) usleep(2000);
     return std::stoi(read("ready"));
   }

@@ -90,13 +90,13 @@ std::vector<uint32_t> Bench::run(const std::string& module, const ptx::Launch& l
   return words;
 }
 
-bool has_assembler() { return cli::find_program("ptxas").has_value(); }
+bool has_assembler() { return find_program("ptxas").has_value(); }
 
 std::string assembler_errors(const std::vector<std::string>& modules) {
   const Scratch scratch;
   for (const std::string& module : modules) {
-    const auto run = cli::run_captured({{"ptxas", "-O0", "-w", "-arch=sm_75", "-o", scratch.path("k.cubin"),
-                                         scratch.write("k.ptx", module)}});
+    const auto run = run_captured({{"ptxas", "-O0", "-w", "-arch=sm_75", "-o", scratch.path("k.cubin"),
+                                    scratch.write("k.ptx", module)}});
     if (run.exit.code != 0) return run.output + module;
   }
   return "";

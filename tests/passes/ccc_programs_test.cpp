@@ -45,8 +45,8 @@ TEST_P(CollectedWorkload, BuildsWithPlainNvccAndAssemblesAfterThePass) {
   if (!has_nvcc()) GTEST_SKIP() << "there is no nvcc";
   const Heddle heddle;
   const std::string source = source_path("workloads/" + GetParam()[0] + ".cu");
-  const auto plain = cli::run_captured({{"nvcc", "-ptx", "-I", source_path("runtime/cuda/include/portable"),
-                                         source, "-o", heddle.path("plain.ptx")}});
+  const auto plain = run_captured({{"nvcc", "-ptx", "-I", source_path("runtime/cuda/include/portable"),
+                                    source, "-o", heddle.path("plain.ptx")}});
   ASSERT_EQ(plain.exit.code, 0) << plain.output;
   EXPECT_THAT(heddle.read("plain.ptx"), testing::Not(HasSubstr("heddle_collect")));
   ASSERT_EQ(heddle.call({"cc", "-ptx", source, "-o", "in.ptx"}).exit_code, 0);

@@ -198,7 +198,7 @@ TEST(Verilog, WhatCannotRunIsRefusedWithItsCause) {
   EXPECT_THAT(refusal({"rtl.stall_classifier=check", "rtl.directory=copy"}),
               HasSubstr("common/lowest_one.sv:14:"));
 
-  std::filesystem::create_symlink(*cli::find_program("env"), heddle.path("env"));
+  std::filesystem::create_symlink(*find_program("env"), heddle.path("env"));
   heddle.environment["PATH"] = heddle.root();
   EXPECT_THAT(refusal({"rtl.warp_manager=check"}, {"/bin/true"}), HasSubstr("install the package verilator"));
   EXPECT_THAT(heddle.call({"synth", "warp_manager"}).err, HasSubstr("install the package yosys"));

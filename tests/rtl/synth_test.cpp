@@ -43,7 +43,7 @@ TEST(Synth, GivesAreaTimingAndThePowerOfAProgram) {
 TEST(Synth, TakesAnotherLibrary) {
   const RtlUser heddle;
   const json usual = synthesize(heddle, {"saxpy", "--", "100"});
-  std::string cells = cli::read_file(usual["liberty"], 1 << 24);
+  std::string cells = read_file(usual["liberty"], 1 << 24);
   const std::string area = "area : 96;";  // of the two plain flip-flops
   for (size_t place = 0; (place = cells.find(area)) != std::string::npos;)
     cells.replace(place, area.size(), "area : 106;");

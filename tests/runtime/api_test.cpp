@@ -112,7 +112,7 @@ TEST(Runtime, TheDigestFollowsWhatTheDeviceHandsBack) {
 TEST(Runtime, AProgramRunsOutsideTheCommandOnTheDefaultMachine) {
   const Outcome run = run_case("execution.cu", "print_path");
   const std::string program = run.out.substr(0, run.out.find('\n'));
-  const cli::Captured alone = cli::run_captured({{program, "properties"}});
+  const Captured alone = run_captured({{program, "properties"}});
   EXPECT_EQ(alone.exit.code, 0);
   EXPECT_THAT(alone.output, AllOf(testing::EndsWith("PASS\n"), Not(HasSubstr("SystemC"))));
 }

@@ -17,7 +17,7 @@ inline std::string program_path(const std::string& name) {
 
 /// "PROGRAM:LINE" for the line that ends in a comment.
 inline std::string place_of(const std::string& comment, const std::string& program = "faults.cu") {
-  const std::string text = cli::read_file(program_path(program), 1 << 20);
+  const std::string text = read_file(program_path(program), 1 << 20);
   const std::string before = text.substr(0, text.find("// " + comment + "\n"));
   return program + ":" + std::to_string(std::ranges::count(before, '\n') + 1);
 }

@@ -28,7 +28,7 @@ class Compiler : public testing::Test {
 
   /// Puts a clang on PATH that leaves a trace, and runs some commands after each of its compilations.
   void wrap_clang(const std::string& afterwards) {
-    heddle_.write_script("tools/clang++-19", "touch started\n'" + cli::Toolchain::find().clang +
+    heddle_.write_script("tools/clang++-19", "touch started\n'" + Toolchain::find().clang +
                                                  "' \"$@\" || exit\ncase \"$*\" in *-MD*) " + afterwards +
                                                  ";; esac");
   }
@@ -135,7 +135,7 @@ TEST_F(Compiler, RecoversFromADamagedCache) {
 
 TEST_F(Compiler, ConcurrentRunsShareTheCache) {
   define_value("value.h", 11);
-  std::vector<std::unique_ptr<cli::Process>> runs;
+  std::vector<std::unique_ptr<Process>> runs;
   for (const char* folder : {"a", "b", "c", "d"})
     runs.push_back(heddle_.start({"run", "-o", folder, "main.c"}));
   for (const auto& process : runs) EXPECT_EQ(process->wait().code, 11);
@@ -185,9 +185,9 @@ TEST_F(Compiler, AMissingOrOldClangNamesThePackage) {
   EXPECT_EQ(run(), 2);
   EXPECT_THAT(last_.err, AllOf(HasSubstr("14.0.6"), HasSubstr("package clang-19")));
 
-  const cli::Captured bare =
-      cli::run_captured({{heddle_.executable, "run", "-o", heddle_.path("out"), heddle_.path("main.c")},
-                         {{"PATH", heddle_.root()}}});
+  const Captured bare =
+      run_captured({{heddle_.executable, "run", "-o", heddle_.path("out"), heddle_.path("main.c")},
+                    {{"PATH", heddle_.root()}}});
   EXPECT_EQ(bare.exit.code, 2);
   EXPECT_THAT(bare.output, HasSubstr("package clang-19"));
 }

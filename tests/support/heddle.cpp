@@ -23,20 +23,19 @@ Outcome Heddle::run(Arguments arguments) const {
   return call(arguments);
 }
 
-std::unique_ptr<cli::Process> Heddle::start(const Arguments& arguments) const {
+std::unique_ptr<Process> Heddle::start(const Arguments& arguments) const {
   const auto stream = [&](const char* name, const std::string& text) {
     return record::Descriptor(open(streams_.write(name, text).c_str(), O_RDWR | O_CLOEXEC));
   };
   const record::Descriptor in = stream("in", input), out = stream("out", ""), err = stream("err", "");
   // A test runner may have been started with signals ignored.
-  cli::Command command{.arguments = {"env", "--default-signal", "-C", root(), executable},
-                       .environment = environment};
+  Command command{.arguments = {"env", "--default-signal", "-C", root(), executable},
+                  .environment = environment};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  return std::make_unique<cli::Process>(command,
-                                        cli::Process::Streams{in.number(), out.number(), err.number()});
+  return std::make_unique<Process>(command, Process::Streams{in.number(), out.number(), err.number()});
 }
 
-Outcome Heddle::finish(cli::Process& process) const {
+Outcome Heddle::finish(Process& process) const {
   const int exit_code = process.wait().code;
   const std::string result = "heddle-out/result.json";
   return {.exit_code = exit_code,

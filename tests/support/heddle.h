@@ -42,8 +42,8 @@ class Heddle : public Scratch {
   Outcome run(Arguments arguments) const;
 
   /// The two halves of `call`, for a test that acts in between.
-  std::unique_ptr<cli::Process> start(const Arguments& arguments) const;
-  Outcome finish(cli::Process& process) const;
+  std::unique_ptr<Process> start(const Arguments& arguments) const;
+  Outcome finish(Process& process) const;
 
   std::string executable;
   std::map<std::string, std::string> environment;

@@ -13,7 +13,7 @@ MATCHER(Passes, "prints PASS, exits with 0 and has the status ok") {
   return arg.out == "PASS\n" && arg.exit_code == 0 && arg.result["status"] == "ok";
 }
 
-inline bool has_nvcc() { return cli::find_program("nvcc").has_value(); }
+inline bool has_nvcc() { return find_program("nvcc").has_value(); }
 
 /// Its parameter is the value of compiler.frontend.
 class FrontEndTest : public testing::TestWithParam<std::string> {

@@ -41,8 +41,8 @@ PartitionName=small Nodes=node State=DOWN
 
 /// Daemons are not on an ordinary user's PATH.
 std::optional<std::string> locate(const std::string& name) {
-  if (cli::is_regular_file("/usr/sbin/" + name)) return "/usr/sbin/" + name;
-  return cli::find_program(name);
+  if (is_regular_file("/usr/sbin/" + name)) return "/usr/sbin/" + name;
+  return find_program(name);
 }
 
 /// One who is not root gets the right to from a user namespace, and stays who they are.
@@ -110,14 +110,14 @@ Cluster::Cluster(int max_array_size) {
 }
 
 std::string Cluster::ask(const std::vector<std::string>& command) const {
-  return cli::run_captured({.arguments = command, .environment = {{"SLURM_CONF", config()}}}).output;
+  return run_captured({.arguments = command, .environment = {{"SLURM_CONF", config()}}}).output;
 }
 
 void Cluster::start_daemon(std::vector<std::string> command) {
   command[0] = locate(command[0]).value();
   const record::Descriptor log(open(files_.path("log").c_str(), O_RDWR | O_APPEND | O_CLOEXEC));
-  daemons_.emplace_back(cli::Command{.arguments = command, .environment = {{"SLURM_CONF", config()}}},
-                        cli::Process::Streams{log.number(), log.number(), log.number()});
+  daemons_.emplace_back(Command{.arguments = command, .environment = {{"SLURM_CONF", config()}}},
+                        Process::Streams{log.number(), log.number(), log.number()});
 }
 
 }  // namespace heddle::test

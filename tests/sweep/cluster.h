@@ -33,8 +33,8 @@ class Cluster {
   void start_daemon(std::vector<std::string> command);
 
   Scratch files_;
-  cli::Reaper reaper_;
-  std::list<cli::Process> daemons_;
+  Reaper reaper_;
+  std::list<Process> daemons_;
 };
 
 }  // namespace heddle::test

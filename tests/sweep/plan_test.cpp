@@ -137,7 +137,7 @@ TEST_F(SweepPlan, TheBundledStudiesAreListedAndValid) {
   write_script("bin/sbatch", "");
   write_script("bin/squeue", "echo so far so good; exit 1");
   write_script("bin/yosys", "echo so far so good; exit 1");
-  environment["PATH"] = path("bin:") + std::string(cli::environment_variable("PATH"));
+  environment["PATH"] = path("bin:") + std::string(environment_variable("PATH"));
   const Texts files = list(source_path("configs/studies"));
   ASSERT_GE(files.size(), 2);
   for (const std::string& file : files) {

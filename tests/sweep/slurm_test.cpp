@@ -18,7 +18,7 @@ class SweepOnSlurm : public SweepTest {
     environment["PATH"] = path("bin");
     if (!exists("bin/env")) {
       write_script("bin/scontrol", "echo 'MaxArraySize = 100'");
-      std::filesystem::create_symlink(cli::find_program("env").value(), path("bin/env"));
+      std::filesystem::create_symlink(find_program("env").value(), path("bin/env"));
     }
     if (!sbatch.empty()) write_script("bin/sbatch", sbatch);
     if (!squeue.empty()) write_script("bin/squeue", squeue);

@@ -11,7 +11,7 @@ const std::string kScript = "\n[[workload]]\ntarget = 'p.sh'\n";
 class SweepStopping : public SweepTest {
  protected:
   /// Starts a sweep as the leader of a process group, whose id it leaves in the file "group".
-  std::unique_ptr<cli::Process> start_in_group(const Arguments& arguments) {
+  std::unique_ptr<Process> start_in_group(const Arguments& arguments) {
     const std::string heddle = std::exchange(executable, "setsid");
     Arguments words{"sh", "-c", R"(echo $$ >group; exec "$0" "$@")", heddle};
     words.insert(words.end(), arguments.begin(), arguments.end());

@@ -15,7 +15,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-cli::Words words(const std::string& line) { return cli::split_flags(line, "the test"); }
+Words words(const std::string& line) { return split_flags(line, "the test"); }
 
 TEST(CcFlags, TakeTheirValuesInEveryWayThatNvccDoes) {
   const cli::cc::Call call = cli::cc::parse_call(
@@ -107,7 +107,7 @@ void build(const Heddle& heddle, const std::string& commands) {
   const std::string script =
       heddle.write_script("build.sh", "set -e; cd '" + heddle.root() + "'; T=$('" + heddle.executable +
                                           "' cc --toolkit)\n" + commands);
-  const cli::Captured shell = cli::run_captured({{script}});
+  const Captured shell = run_captured({{script}});
   ASSERT_EQ(shell.exit.code, 0) << shell.output;
 }
 

@@ -39,7 +39,7 @@ class Nvcc : public testing::Test {
   /// Builds "program" in the scratch folder.
   void nvcc(const std::string& source, Heddle::Arguments flags) const {
     flags.insert(flags.begin(), {"nvcc", heddle_.write("main.cu", source), "-o", heddle_.path("program")});
-    const cli::Captured build = cli::run_captured({flags});
+    const Captured build = run_captured({flags});
     ASSERT_EQ(build.exit.code, 0) << build.output;
   }
 

@@ -36,28 +36,32 @@ void translate_reduction(Activation& activation, const ir::Instruction& instruct
   activation.context.emitter.emit(barrier);
 }
 
-void translate_warp_barrier(Activation& activation, const ir::Instruction& instruction) {
+Instruction prepare_warp_barrier(Activation& activation, const ir::Instruction& instruction) {
   Instruction barrier;
   barrier.op.execute = do_nothing;
   barrier.op.meeting = Meeting::kWarpSync;
   barrier.src[0] = activation.source(expect_operands(instruction, 1)[0], Width::kNarrow);
-  activation.context.emitter.emit(barrier);
+  return barrier;
 }
 
 }  // namespace
 
 void translate_barrier(Activation& activation, const ir::Instruction& instruction) {
-  if (instruction.mnemonic == "bar.warp.sync") return translate_warp_barrier(activation, instruction);
-
   Modifiers modifiers(instruction.mnemonic);
   modifiers.take("cta");
   modifiers.take("aligned");
   const std::string_view mode = modifiers.take_any({"sync", "arrive", "red"});
   if (mode == "red") return translate_reduction(activation, instruction, modifiers);
   if (mode.empty()) throw Unsupported{};
+  const bool is_of_warp = mode == "sync" && modifiers.take("warp");
+  const bool needs_whole_block = modifiers.take("whole");  // not NVIDIA's: it is for work-group functions
   modifiers.finish();
-  activation.context.emitter.emit(
-      prepare_barrier(activation, expect_operands(instruction, 1, 2), mode == "sync"));
+  Instruction barrier = is_of_warp
+                            ? prepare_warp_barrier(activation, instruction)
+                            : prepare_barrier(activation, expect_operands(instruction, 1, 2), mode == "sync");
+  barrier.op.needs_whole_block = needs_whole_block;
+  if (needs_whole_block) barrier.op.meeting = Meeting::kReduction;
+  activation.context.emitter.emit(barrier);
 }
 
 void translate_fence(Activation& activation, const ir::Instruction& instruction) {

@@ -29,8 +29,8 @@ bool needs_other_threads(const ir::Instruction& instruction) {
 
 /// Whether a copy can be given the value that the thread would have read.
 bool is_preserved(const ir::Operand& part) {
-  constexpr std::array kPreserved{"%tid.", "%ntid.", "%ctaid.",  "%nctaid.",
-                                  "%lane", "%nsmid", "%nwarpid", "%gridid"};
+  constexpr std::array kPreserved{"%tid.",  "%ntid.",   "%ctaid.", "%nctaid.", "%lane",
+                                  "%nsmid", "%nwarpid", "%gridid", "%envreg"};
   return part.kind != ir::Operand::Kind::kSymbol || !part.text.starts_with('%') ||
          std::ranges::any_of(kPreserved, [&](const char* name) { return part.text.starts_with(name); });
 }

@@ -24,9 +24,9 @@ uint64_t blocks_per_sm(uint64_t registers, uint64_t threads, uint64_t max_warps)
 }
 
 TEST(Registers, GiveTheOccupancyOfPtxasForFourKernelsInFive) {
-  if (!cli::find_program("ptxas")) GTEST_SKIP() << "there is no ptxas";
+  if (!find_program("ptxas")) GTEST_SKIP() << "there is no ptxas";
   // An assembler aims at the occupancy of its own target, and CUDA 13 has none before Turing.
-  const bool has_volta = cli::run_captured({{"ptxas", "--help"}}).output.find("'sm_70'") != std::string::npos;
+  const bool has_volta = run_captured({{"ptxas", "--help"}}).output.find("'sm_70'") != std::string::npos;
   const uint64_t max_warps = has_volta ? 64 : 32;
   size_t agreeing = 0;
   for (const Words& workload : kWorkloads) {
@@ -34,8 +34,8 @@ TEST(Registers, GiveTheOccupancyOfPtxasForFourKernelsInFive) {
     ASSERT_EQ(
         heddle.call({"cc", "-ptx", source_path("workloads/" + workload[0] + ".cu"), "-o", "k.ptx"}).exit_code,
         0);
-    const std::string log = cli::run_captured({{"ptxas", "-v", has_volta ? "-arch=sm_70" : "-arch=sm_75",
-                                                heddle.path("k.ptx"), "-o", heddle.path("k.cubin")}})
+    const std::string log = run_captured({{"ptxas", "-v", has_volta ? "-arch=sm_70" : "-arch=sm_75",
+                                           heddle.path("k.ptx"), "-o", heddle.path("k.cubin")}})
                                 .output;
     ASSERT_THAT(log, HasSubstr("Used "));
     const uint64_t theirs = std::stoul(log.substr(log.find("Used ") + 5));

@@ -36,7 +36,7 @@ int main(int count, char** words) try {
   if (count < 4) throw std::runtime_error("usage: pass_timer MACHINE KEY=VALUE FILE.ptx...");
   const model::Config config = model::load_config({words[1], {words[2]}}, cli::machine_directory());
   for (const char* path : std::span(words, count).subspan(3)) {
-    const ptx::KernelLibrary library(cli::read_file(path, ptx::ir::kMaxTextBytes), path);
+    const ptx::KernelLibrary library(read_file(path, ptx::ir::kMaxTextBytes), path);
     for (const std::string& kernel : library.kernel_names())
       fmt::print("{:8.1f}  {}\n", least_milliseconds(library, kernel, config), ptx::demangle(kernel));
   }

@@ -1,0 +1,44 @@
+// The native functions, on the special-function pipes, and the integer functions that came with OpenCL C 2.0.
+
+// Each vector function works on the two halves of its arguments.
+#define UNARY_PART(name, T, n, low, high) \
+  BUILT_IN T##n name(T##n x) { return (T##n)(name(x.low), name(x.high)); }
+#define BINARY_PART(name, T, n, low, high) \
+  BUILT_IN T##n name(T##n x, T##n y) { return (T##n)(name(x.low, y.low), name(x.high, y.high)); }
+#define VECTORS(PART, name, T) \
+  PART(name, T, 2, x, y)       \
+  PART(name, T, 3, xy, z) PART(name, T, 4, lo, hi) PART(name, T, 8, lo, hi) PART(name, T, 16, lo, hi)
+
+#define UNARY(name, T, value)            \
+  BUILT_IN T name(T x) { return value; } \
+  VECTORS(UNARY_PART, name, T)
+#define BINARY(name, T, value)                \
+  BUILT_IN T name(T x, T y) { return value; } \
+  VECTORS(BINARY_PART, name, T)
+
+UNARY(native_sin, float, __nvvm_sin_approx_f(x))
+UNARY(native_cos, float, __nvvm_cos_approx_f(x))
+UNARY(native_exp2, float, __nvvm_ex2_approx_f(x))
+UNARY(native_log2, float, __nvvm_lg2_approx_f(x))
+UNARY(native_sqrt, float, __nvvm_sqrt_approx_f(x))
+UNARY(native_rsqrt, float, __nvvm_rsqrt_approx_f(x))
+UNARY(native_recip, float, __nvvm_rcp_approx_ftz_f(x))
+BINARY(native_divide, float, __nvvm_div_approx_f(x, y))
+UNARY(native_tan, float, native_divide(native_sin(x), native_cos(x)))
+UNARY(native_exp, float, native_exp2(M_LOG2E_F* x))
+UNARY(native_exp10, float, native_exp2(M_LN10_F / M_LN2_F * x))
+UNARY(native_log, float, native_log2(x) * M_LN2_F)
+UNARY(native_log10, float, native_log2(x) * (M_LN2_F / M_LN10_F))
+BINARY(native_powr, float, native_exp2(native_log2(x) * y))
+
+#define TRAILING_ZEROS(T) \
+  UNARY(ctz, T, x == 0 ? 8 * sizeof x : sizeof x == 8 ? __builtin_ctzl(x) : __builtin_ctz(x))
+
+TRAILING_ZEROS(char)
+TRAILING_ZEROS(uchar)
+TRAILING_ZEROS(short)
+TRAILING_ZEROS(ushort)
+TRAILING_ZEROS(int)
+TRAILING_ZEROS(uint)
+TRAILING_ZEROS(long)
+TRAILING_ZEROS(ulong)
