@@ -78,13 +78,27 @@ std::optional<uint32_t> StrayLoads::defer(const KernelRun& run, const Warp& warp
   return kFirstMarker + index;
 }
 
+bool StrayLoads::reads_padding(const KernelRun& run, const Warp& warp, Address address) {
+  const uint32_t pc = warp.stack.pc();
+  const Op& op = run.program.ops[pc];
+  if (run.launch.padding == 0 || op.kind != ptx::OpKind::kLoad || address % access_bytes(op) != 0)
+    return false;
+  const Allocation* const allocation = run.memory.find(address - address % run.launch.padding);
+  if (allocation == nullptr || address < allocation->end()) return false;
+  padded_.try_emplace(pc, allocation->label);
+  return true;
+}
+
 std::vector<std::string> StrayLoads::warnings(const ptx::Program& program) const {
   std::vector<std::string> texts;
-  texts.reserve(deferred_.size());
+  texts.reserve(deferred_.size() + padded_.size());
   for (const Deferred& load : deferred_) {
     texts.push_back(program.place(load.pc) +
                     ": warning: this loads from outside its allocation, but the value is not used");
   }
+  for (const auto& [pc, label] : padded_)
+    texts.push_back(fmt::format("{}: warning: this loads from past the end of {}, and gets zeros",
+                                program.place(pc), label));
   return texts;
 }
 

@@ -1,7 +1,8 @@
-// Loads just outside an allocation whose values are never used.
+// Loads just outside an allocation that are no fault.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,9 @@ class StrayLoads {
   /// The marker for one lane of the warp's next instruction, or nothing if its fault cannot wait.
   std::optional<uint32_t> defer(const KernelRun& run, const Warp& warp, Address address, const Fault& fault);
 
+  /// Whether one lane of the warp's next instruction loads from the launch's padding, and so gets zeros.
+  bool reads_padding(const KernelRun& run, const Warp& warp, Address address);
+
   /// One for each instruction that strayed.
   std::vector<std::string> warnings(const ptx::Program& program) const;
 
@@ -42,6 +46,7 @@ class StrayLoads {
   };
 
   std::vector<Deferred> deferred_;
+  std::map<uint32_t, std::string> padded_;  ///< by program counter, the name of the allocation
 };
 
 }  // namespace heddle::model

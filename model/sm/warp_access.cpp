@@ -164,11 +164,15 @@ std::optional<Fault> WarpAccess::resolve_each_lane(KernelRun& run, const Warp& w
   allocation = nullptr;
   ptx::Row offsets{};
   LaneMask window_lanes = 0;
-  LaneMask stray_lanes = 0;
+  LaneMask stray_lanes = 0, padding_lanes = 0;
   std::optional<uint32_t> marker;
   for (const unsigned lane : SetBits(lanes)) {
     const Location at = locate(warp, op, lane);
     if (std::optional<Fault> fault = check(run, op, at, lane)) {
+      if (!is_window(at.space) && run.stray_loads.reads_padding(run, warp, at.address)) {
+        padding_lanes |= 1U << lane;
+        continue;
+      }
       marker = is_window(at.space) ? std::nullopt : run.stray_loads.defer(run, warp, at.address, *fault);
       if (!marker) return fault;
       stray_lanes |= 1U << lane;
@@ -187,6 +191,10 @@ std::optional<Fault> WarpAccess::resolve_each_lane(KernelRun& run, const Warp& w
       addresses[lane] = at.address;
       global_lanes |= 1U << lane;
     }
+  }
+  for (const ptx::Operand result : op.dst) {
+    if (padding_lanes != 0 && result.kind == ptx::Operand::Kind::kRegister)
+      write_register(warp.frame, result, padding_lanes, [](unsigned) { return 0U; });
   }
   if (marker) write_register(warp.frame, op.dst[0], stray_lanes, [&](unsigned) { return *marker; });
   if (window_lanes != 0) compute_offsets(offsets.lanes.data(), 0, window_lanes, access_bytes(op), window);

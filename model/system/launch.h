@@ -18,10 +18,13 @@ struct Launch {
   ptx::LaunchShape shape;                       ///< at least one block must fit on an SM
   std::vector<std::byte> arguments;             ///< Program::parameter_bytes of them
   std::vector<uint32_t> environment{};          ///< the first of the %envreg registers
-  bool functional = false;                      ///< compute results, but no time
-  bool cooperative = false;                     ///< all its blocks fit at once, and may wait for one another
-  int priority = 0;                             ///< the blocks of a lower one start first
-  uint64_t number = 0;                          ///< the caller's own, which comes back in the result
+  /// If not zero, a load from beyond an allocation, but before the next multiple of this, only gets a
+  /// warning.
+  uint32_t padding = 0;
+  bool functional = false;   ///< compute results, but no time
+  bool cooperative = false;  ///< all its blocks fit at once, and may wait for one another
+  int priority = 0;          ///< the blocks of a lower one start first
+  uint64_t number = 0;       ///< the caller's own, which comes back in the result
 };
 
 enum class Outcome : uint8_t {

@@ -182,6 +182,8 @@ std::vector<Operand> FunctionParser::parse_operands(std::string_view closer, uns
   operands.reserve(depth == 0 ? 4 : 1);
   do {
     Operand operand = parse_operand(depth, has_lists);
+    // LLVM may put a label for its debug information in the middle of a call.
+    if (has_lists && lexer_.accept(":")) operand = parse_operand(depth, has_lists);
     if (!operand.is_literal() && lexer_.accept("|")) {
       operand = {.kind = Kind::kPair, .items = {operand, parse_name()}};
     }

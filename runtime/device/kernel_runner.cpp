@@ -81,6 +81,7 @@ void KernelRunner::start(Ticket ticket, const Backlog::Entry& entry) {
                         .shape = launch.shape,
                         .arguments = launch.arguments,
                         .environment = environment_for(launch, grid_barrier),
+                        .padding = launch.padding,
                         .functional = !entry.timed,
                         .cooperative = launch.cooperative,
                         .priority = launch.priority.value_or(entry.stream.priority),

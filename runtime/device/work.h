@@ -37,6 +37,7 @@ struct KernelLaunch {
   ptx::LaunchShape shape;
   std::vector<std::byte> arguments;
   std::vector<uint32_t> environment{};  ///< the values of %envreg3 and up
+  uint32_t padding = 0;                 ///< as in model::Launch
   bool cooperative = false;             ///< all its blocks fit on the machine at once
   std::optional<int> priority{};        ///< in place of its stream's
 };

@@ -72,6 +72,8 @@ void set_argument(Call& /*call*/, cl_kernel handle, cl_uint index, size_t size, 
     kernel.arguments[index] = {.bytes = {}, .local_bytes = size};
     return;
   }
+  const bool needs_handle = parameter.type == "sampler_t" || parameter.access != "none";
+  check(!needs_handle || size == sizeof(cl_mem), CL_INVALID_ARG_SIZE, "has the size of a handle");
   check(parameter.type != "sampler_t", CL_INVALID_SAMPLER, "is a sampler, and the device has none");
   check(parameter.access == "none", CL_INVALID_MEM_OBJECT, "is an image or a pipe, and the device has none");
   check(value != nullptr || parameter.space != Space::kPrivate, CL_INVALID_ARG_VALUE, "needs a value");
@@ -134,7 +136,9 @@ void get_argument_info(Call& /*call*/, cl_kernel handle, cl_uint index, cl_kerne
                        void* place, size_t* size) {
   constexpr std::array<cl_uint, 4> kSpaces{CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_ADDRESS_GLOBAL,
                                            CL_KERNEL_ARG_ADDRESS_CONSTANT, CL_KERNEL_ARG_ADDRESS_LOCAL};
-  const Parameter& parameter = parameter_at(Kernel::of(handle), index);
+  const Kernel& kernel = Kernel::of(handle);
+  const Parameter& parameter = parameter_at(kernel, index);
+  if (!kernel.signature.tells_arguments) throw Refusal(CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   const auto flag = [&](const char* word, cl_bitfield bit) {
     return parameter.qualifiers.find(word) != std::string::npos ? bit : 0;
   };

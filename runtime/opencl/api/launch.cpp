@@ -123,6 +123,7 @@ void launch(const Order& order, cl_command_type type, cl_kernel handle, cl_uint 
   shape.dynamic_shared_bytes = checked_local_bytes(config, kernel);
   runtime::KernelLaunch work = prepare(order.call.device(), kernel, shape);
   work.environment = environment_of(global, offsets);
+  work.padding = kBufferAlignment;
   task.submit = [work = std::move(work)](runtime::Device& device, runtime::Stream& stream) {
     device.queue().submit(stream, work);
   };

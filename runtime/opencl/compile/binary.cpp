@@ -7,7 +7,8 @@
 namespace heddle::opencl {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, type, qualifiers, access, space, bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, parameters, required_size, attributes, local_alignment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, parameters, required_size, attributes, tells_arguments,
+                                   local_alignment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Binary, type, units, kernels, compiler, log)
 
 namespace {

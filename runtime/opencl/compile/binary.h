@@ -26,6 +26,7 @@ struct Signature {
   std::vector<Parameter> parameters;
   std::vector<size_t> required_size;  ///< empty, or three numbers
   std::string attributes;
+  bool tells_arguments = false;   ///< it was compiled with -cl-kernel-arg-info
   uint32_t local_alignment = 16;  ///< what its pointers to local memory need
 };
 

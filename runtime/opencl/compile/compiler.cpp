@@ -114,6 +114,7 @@ Binary compile(const std::string& source, const CompilerOptions& options, const 
     object->compiler = read_compiler(llvm);
     write_file(entry, object->serialize());
   }
+  for (Signature& kernel : object->kernels) kernel.tells_arguments = options.tells_arguments;
   return std::move(*object);
 }
 

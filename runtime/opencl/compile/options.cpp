@@ -47,8 +47,10 @@ CompilerOptions::CompilerOptions(std::string_view text) {
       clang_flags.push_back(word);
     } else if (word == "-cl-opt-disable") {
       optimizes = false;
-    } else if (!is_permission(word) && !is_one_of(word, {"-g", "-cl-kernel-arg-info", "-cl-strict-aliasing",
-                                                         "-cl-uniform-work-group-size"})) {
+    } else if (word == "-cl-kernel-arg-info") {
+      tells_arguments = true;
+    } else if (!is_permission(word) &&
+               !is_one_of(word, {"-g", "-cl-strict-aliasing", "-cl-uniform-work-group-size"})) {
       refuse(word);
     }
   }

@@ -13,6 +13,7 @@ struct CompilerOptions {
 
   Words clang_flags;
   bool optimizes = true;
+  bool tells_arguments = false;
 };
 
 struct LinkerOptions {

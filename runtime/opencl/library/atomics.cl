@@ -1,4 +1,5 @@
-// The atomics of OpenCL C 2.0: a relaxed access, with a fence before a release and after an acquire.
+// The atomics of OpenCL C 2.0: a relaxed access, with a fence before a release and after an acquire. The
+// 64-bit ones of OpenCL C 1 follow.
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
@@ -81,31 +82,57 @@ static void after(memory_order order, memory_scope scope) {
   COMPARISONS(atomic_compare_exchange_strong, space, T, Bits)                                 \
   COMPARISONS(atomic_compare_exchange_weak, space, T, Bits)
 
-#define INTEGER(space, T)                                   \
-  ANY_TYPE(space, T, T)                                     \
-  UPDATE(space, T, atomic_fetch_add, T, __atomic_fetch_add) \
-  UPDATE(space, T, atomic_fetch_sub, T, __atomic_fetch_sub) \
-  UPDATE(space, T, atomic_fetch_and, T, __atomic_fetch_and) \
-  UPDATE(space, T, atomic_fetch_or, T, __atomic_fetch_or)   \
-  UPDATE(space, T, atomic_fetch_xor, T, __atomic_fetch_xor) \
-  UPDATE(space, T, atomic_fetch_min, T, __atomic_fetch_min) \
-  UPDATE(space, T, atomic_fetch_max, T, __atomic_fetch_max)
+#define UPDATES(space, T, Operand)                                \
+  UPDATE(space, T, atomic_fetch_add, Operand, __atomic_fetch_add) \
+  UPDATE(space, T, atomic_fetch_sub, Operand, __atomic_fetch_sub) \
+  UPDATE(space, T, atomic_fetch_and, Operand, __atomic_fetch_and) \
+  UPDATE(space, T, atomic_fetch_or, Operand, __atomic_fetch_or)   \
+  UPDATE(space, T, atomic_fetch_xor, Operand, __atomic_fetch_xor) \
+  UPDATE(space, T, atomic_fetch_min, Operand, __atomic_fetch_min) \
+  UPDATE(space, T, atomic_fetch_max, Operand, __atomic_fetch_max)
 
-// The last two updates add a ptrdiff_t to an atomic_uintptr_t.
+#define INTEGER(space, T) ANY_TYPE(space, T, T) UPDATES(space, T, T)
+
+// The mixed updates are for atomic_intptr_t and atomic_uintptr_t.
 #define ATOMICS(space)                                                               \
   INTEGER(space, int)                                                                \
   INTEGER(space, uint)                                                               \
   INTEGER(space, long)                                                               \
   INTEGER(space, ulong)                                                              \
+  UPDATES(space, ulong, long)                                                        \
+  UPDATES(space, long, ulong)                                                        \
   ANY_TYPE(space, float, uint)                                                       \
   ANY_TYPE(space, double, ulong)                                                     \
   FORMS(bool, atomic_flag_test_and_set, (volatile space atomic_flag * flag), (flag), \
         return atomic_exchange_explicit(flag, 1, order, scope) != 0)                 \
   FORMS(void, atomic_flag_clear, (volatile space atomic_flag * flag), (flag),        \
-        atomic_store_explicit(flag, 0, order, scope))                                \
-  UPDATE(space, ulong, atomic_fetch_add, long, __atomic_fetch_add)                   \
-  UPDATE(space, ulong, atomic_fetch_sub, long, __atomic_fetch_sub)
+        atomic_store_explicit(flag, 0, order, scope))
 
 ATOMICS(generic)
 ATOMICS(global)
 ATOMICS(local)
+
+#define ATOM(space, T, name, built_in)                          \
+  BUILT_IN T atom_##name(volatile space T* object, T operand) { \
+    return built_in(object, operand, __ATOMIC_RELAXED);         \
+  }
+
+#define ATOMS(space, T)                                                            \
+  ATOM(space, T, add, __atomic_fetch_add)                                          \
+  ATOM(space, T, sub, __atomic_fetch_sub)                                          \
+  ATOM(space, T, and, __atomic_fetch_and)                                          \
+  ATOM(space, T, or, __atomic_fetch_or)                                            \
+  ATOM(space, T, xor, __atomic_fetch_xor)                                          \
+  ATOM(space, T, min, __atomic_fetch_min)                                          \
+  ATOM(space, T, max, __atomic_fetch_max)                                          \
+  ATOM(space, T, xchg, __atomic_exchange_n)                                        \
+  BUILT_IN T atom_inc(volatile space T* object) { return atom_add(object, (T)1); } \
+  BUILT_IN T atom_dec(volatile space T* object) { return atom_sub(object, (T)1); } \
+  BUILT_IN T atom_cmpxchg(volatile space T* object, T expected, T desired) {       \
+    return __sync_val_compare_and_swap(object, expected, desired);                 \
+  }
+
+ATOMS(global, long)
+ATOMS(global, ulong)
+ATOMS(local, long)
+ATOMS(local, ulong)

@@ -1,4 +1,4 @@
-// The native functions, on the special-function pipes, and the integer functions that came with OpenCL C 2.0.
+// The native functions, on the special-function pipes, and the arithmetic that libclc lacks.
 
 // Each vector function works on the two halves of its arguments.
 #define UNARY_PART(name, T, n, low, high) \
@@ -31,14 +31,28 @@ UNARY(native_log, float, native_log2(x) * M_LN2_F)
 UNARY(native_log10, float, native_log2(x) * (M_LN2_F / M_LN10_F))
 BINARY(native_powr, float, native_exp2(native_log2(x) * y))
 
-#define TRAILING_ZEROS(T) \
-  UNARY(ctz, T, x == 0 ? 8 * sizeof x : sizeof x == 8 ? __builtin_ctzl(x) : __builtin_ctz(x))
+#define SMOOTH_STEP(T)               \
+  FROM_LIBCLC T smoothstep(T, T, T); \
+  BUILT_IN T smoothstep(double low, double high, T x) { return smoothstep((T)low, (T)high, x); }
 
-TRAILING_ZEROS(char)
-TRAILING_ZEROS(uchar)
-TRAILING_ZEROS(short)
-TRAILING_ZEROS(ushort)
-TRAILING_ZEROS(int)
-TRAILING_ZEROS(uint)
-TRAILING_ZEROS(long)
-TRAILING_ZEROS(ulong)
+SMOOTH_STEP(double2)
+SMOOTH_STEP(double3)
+SMOOTH_STEP(double4)
+SMOOTH_STEP(double8)
+SMOOTH_STEP(double16)
+
+#define MAD_HI(T) \
+  BUILT_IN T mad_hi(T x, T y, T z) { return mul_hi(x, y) + z; }
+
+#define INTEGER_ARITHMETIC(T)                                                                 \
+  UNARY(ctz, T, x == 0 ? 8 * sizeof x : sizeof x == 8 ? __builtin_ctzl(x) : __builtin_ctz(x)) \
+  MAD_HI(T) MAD_HI(T##2) MAD_HI(T##3) MAD_HI(T##4) MAD_HI(T##8) MAD_HI(T##16)
+
+INTEGER_ARITHMETIC(char)
+INTEGER_ARITHMETIC(uchar)
+INTEGER_ARITHMETIC(short)
+INTEGER_ARITHMETIC(ushort)
+INTEGER_ARITHMETIC(int)
+INTEGER_ARITHMETIC(uint)
+INTEGER_ARITHMETIC(long)
+INTEGER_ARITHMETIC(ulong)
