@@ -208,7 +208,8 @@ int dispatch(const std::vector<const char*>& words) {
   SynthOptions synth;
   ReportOptions report;
   ConfigOptions config;
-  CLI::App app("Runs CUDA programs on a cycle-level model of a GPU, and says why they stall.", "heddle");
+  CLI::App app("Runs CUDA and OpenCL programs on a cycle-level model of a GPU, and says why they stall.",
+               "heddle");
   app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
   app.require_subcommand(1);
   const CLI::App* const is_run = add_run(app, run);

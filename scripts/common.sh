@@ -55,6 +55,22 @@ install_page_tools() {
   npm ci --ignore-scripts --no-audit --no-fund >&2
 }
 
+# Piglit's package installs 2 GB, so the tests get only its OpenCL part, in build/piglit.
+unpack_piglit() {
+  [[ ! -d build/piglit ]] && command -v apt-get >/dev/null || return 0
+  say "Unpacking the OpenCL tests of Debian's piglit"
+  local work
+  work=$(mktemp -d)
+  if (cd "$work" && apt-get -q download piglit >&2); then
+    dpkg-deb --fsys-tarfile "$work"/piglit*.deb | tar -x -C "$work" --wildcards '*/bin/cl-*' '*/cl/*' '*/libpiglitutil*'
+    mkdir -p build
+    mv "$work"/usr/lib/*/piglit build/piglit
+  else
+    say "The package could not be downloaded, so those tests will be skipped."
+  fi
+  rm -rf "$work"
+}
+
 # configure PRESET [CMAKE_OPTION...]
 configure() { cmake --preset "$@" --log-level=WARNING >/dev/null; }
 

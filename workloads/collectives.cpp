@@ -5,7 +5,6 @@
 // time.
 #include <algorithm>
 #include <map>
-#include <sstream>
 
 #include "opencl_support.h"
 
@@ -21,13 +20,6 @@ kernel void repeat(global T* values, int repeats) {
 })";
 
 constexpr size_t kSourceX = 5;
-
-std::vector<size_t> parse_shape(const std::string& text) {
-  std::vector<size_t> shape;
-  std::istringstream stream(text);
-  for (std::string size; std::getline(stream, size, 'x');) shape.push_back(std::atoi(size.c_str()));
-  return shape;
-}
 
 /// What a group's kernel does in one round.
 template <typename T>

@@ -5,6 +5,7 @@
 #include <CL/cl.h>
 
 #include <cstdio>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,14 @@ auto create(Function function, Arguments... arguments) {
   const auto result = function(arguments..., &code);
   check(code);
   return result;
+}
+
+/// Of a text such as 32x2.
+inline std::vector<size_t> parse_shape(const std::string& text) {
+  std::vector<size_t> shape;
+  std::istringstream stream(text);
+  for (std::string size; std::getline(stream, size, 'x');) shape.push_back(std::atoi(size.c_str()));
+  return shape;
 }
 
 /// The first device, with a queue and a program.

@@ -40,11 +40,22 @@ std::string idle_reason(const Result& result) {
                      counted(result.config.gpu.sm_count, "SM"));
 }
 
+/// With many partitions and narrow pipes, an SM can issue in every cycle and yet be far from busy. Only the
+/// warps' view shows that.
+std::string behind_issuing(const Result& result) {
+  const model::Stalls& warps = result.total.warp_stalls;
+  const Stall cause = main_cause(warps);
+  if (result.config.sm.pipe_lanes == 0 || cause == Stall::kComputeStructural)
+    return ", so the number of instructions sets the pace";
+  return fmt::format(", but warps {} for {} of their time", activity(cause),
+                     percent(ratio(warps[cause], warps.sum())));
+}
+
 std::string main_finding(const Result& result) {
   if (!is_timed(result)) return "A functional run: results and counts, but no cycles or stalls.";
   const model::Stalls& stalls = result.total.stalls;
   const Stall cause = mostly_issues(result) ? Stall::kNoStall : main_cause(stalls);
-  const std::string detail = cause == Stall::kNoStall ? ", so the number of instructions sets the pace"
+  const std::string detail = cause == Stall::kNoStall ? behind_issuing(result)
                              : cause == Stall::kIdle  ? idle_reason(result)
                                                       : blame(cause, result);
   return fmt::format("The SMs {} in {} of their cycles{}.", activity(cause),

@@ -185,6 +185,8 @@ std::string verilate(const rtl::Design& design, const std::string& directory, Li
 
 std::vector<std::string> verilate_blocks(const model::Config& config) {
   if (!config.rtl.any_on()) return {};
+  if (config.sm.issue_width > 1 && rtl::mode_of(rtl::Block::kWarpScheduler, config) != "off")
+    throw std::runtime_error("rtl.warp_scheduler picks one warp a cycle, so it needs sm.issue_width = 1");
   std::vector<std::string> libraries;
   libraries.reserve(rtl::kBlocks.size());
   for (const rtl::Block block : rtl::kBlocks)

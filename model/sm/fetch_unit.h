@@ -10,7 +10,7 @@
 
 namespace heddle::model {
 
-/// Fills the warps' instruction buffers from the instruction cache, one group a cycle. A buffer's next
+/// Fills the warps' instruction buffers from the instruction cache, a group at a time. A buffer's next
 /// group can be fetched while the present one issues.
 class FetchUnit {
  public:
@@ -21,7 +21,8 @@ class FetchUnit {
         misses_(chip.counters[Counter::kInstructionMisses]),
         instruction_bytes_(chip.config.sm.instruction_bytes),
         prefetch_lines_(chip.config.instruction_prefetch_lines),
-        group_shift_(std::countr_zero(chip.config.sm.instruction_buffer_entries)) {}
+        group_shift_(std::countr_zero(chip.config.sm.instruction_buffer_entries)),
+        ports_(chip.config.sm.fetch_width) {}
 
   /// From when the warp's next instruction is in its buffer. After kNever, ask again at the next fill.
   Cycle supply(ResidentWarp& warp, Cycle now) {
@@ -39,7 +40,9 @@ class FetchUnit {
     if (reply != LoadReply::Kind::kHit) return kNever;
     const bool jumped = std::exchange(warp.buffered_group, pc >> group_shift_) == ResidentWarp::kEmptyBuffer;
     const Cycle fetched = std::max(port_free_, jumped ? now : warp.group_entered);
-    port_free_ = fetched + 1;
+    ports_taken_ = (fetched == port_free_ ? ports_taken_ : 0) + 1;
+    port_free_ = fetched;
+    if (ports_taken_ == ports_) ++port_free_, ports_taken_ = 0;
     return warp.group_entered = std::max(fetched, now);
   }
 
@@ -63,7 +66,9 @@ class FetchUnit {
   uint32_t instruction_bytes_;
   uint32_t prefetch_lines_;
   unsigned group_shift_;
+  uint32_t ports_;
   Cycle port_free_ = 0;
+  uint32_t ports_taken_ = 0;  ///< in that cycle
 };
 
 }  // namespace heddle::model

@@ -60,6 +60,7 @@ struct SmConfig {
   uint32_t special_register_latency = 1;
   uint32_t instruction_bytes = 8;
   uint32_t instruction_buffer_entries = 8;
+  uint32_t fetch_width = 1;
 };
 
 struct InstructionTiming {

@@ -88,6 +88,7 @@ void declare_pipeline(const Section& s, SmConfig& c) {
            "The size of an instruction in memory.");
   s.number("instruction_buffer_entries", c.instruction_buffer_entries, powers_of_two(1, 32), "",
            "Aligned instructions that one fetch brings a warp; they must fit in a line.");
+  s.number("fetch_width", c.fetch_width, {1, 16}, "", "Such fetches in a cycle.");
 }
 
 struct InstructionClass {

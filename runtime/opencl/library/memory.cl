@@ -51,10 +51,21 @@ BUILT_IN void sub_group_barrier(cl_mem_fence_flags flags) {
     found != 0;                                                                 \
   })
 
-global void* __to_global(void* pointer) { return LIES_IN("global", pointer) ? (global void*)pointer : NULL; }
-local void* __to_local(void* pointer) { return LIES_IN("shared", pointer) ? (local void*)pointer : NULL; }
-private
-void* __to_private(void* pointer) { return LIES_IN("local", pointer) ? (private void*)pointer : NULL; }
+// LLVM would fold a cast into one between two named spaces, which it cannot compile.
+#define CONVERSION(name, space, ptx_space)                                        \
+  space void* name(void* pointer) {                                               \
+    space void* result = NULL;                                                    \
+    if (LIES_IN(ptx_space, pointer))                                              \
+      __asm__("cvta.to." ptx_space ".u64 %0, %1;" : "=l"(result) : "l"(pointer)); \
+    return result;                                                                \
+  }
+
+CONVERSION(__to_global, global, "global")
+CONVERSION(__to_local, local, "shared")
+
+__private void* __to_private(void* pointer) {
+  return LIES_IN("local", pointer) ? (__private void*)pointer : NULL;
+}
 
 BUILT_IN cl_mem_fence_flags get_fence(const void* pointer) {
   return LIES_IN("shared", pointer) ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE;

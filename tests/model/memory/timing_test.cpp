@@ -45,6 +45,33 @@ TEST(MemoryLatency, DramRowHit) { EXPECT_EQ(chase(bare_dram(), 128), kRowHit); }
 TEST(MemoryLatency, DramRowConflict) { EXPECT_EQ(chase(bare_dram(), uint64_t{16} * 4096), kRowConflict); }
 TEST(MemoryLatency, ConstantCacheHit) { EXPECT_EQ(chase(one_sm(), 0, "ld.const.u64"), 8); }
 
+model::Config with_llc(uint32_t bytes) {
+  model::Config config = bare_dram();
+  config.llc.bytes = bytes;
+  config.llc.ways = 2;
+  return config;
+}
+
+TEST(MemoryLatency, LlcHit) { EXPECT_EQ(chase(with_llc(1 << 20), 128), kL2Hit + 2 * 50 + 20); }
+TEST(MemoryLatency, LlcMiss) { EXPECT_EQ(chase(with_llc(256), 128), kRowHit + 2 * 50 + 20); }
+
+TEST(LastLevelCache, HasWhatTheHostCopiedAndWritesBackWhatItEvicts) {
+  TestGpu gpu(with_llc(4096));
+  const std::string own_word = "mul.wide.u32 %a1, %r0, 128; add.u64 %a1, %a0, %a1;";
+  gpu.write(std::vector<uint32_t>(16 * 32, 1));
+  const model::Metrics read =
+      gpu.run(own_word + "ld.volatile.global.u32 %r1, [%a1]; setp.eq.u32 %p1, %r1, 0; @%p1 trap;", 16)
+          .profile.metrics;
+  EXPECT_GT(read.stalls[model::Stall::kDataLlc], 0);
+  EXPECT_EQ(read.stalls[model::Stall::kDataMainMemory], 0);
+
+  // Of 1,024 lines, the L2 keeps 2 and the LLC 32, and a few are still on their way.
+  const model::Metrics written = gpu.run(own_word + "st.global.u32 [%a1], %r0;", 1024).profile.metrics;
+  EXPECT_NEAR(written.counters[Counter::kDramWriteBytes] / 64, 1024 - 34 - 32, 32);
+  const std::vector<uint32_t> words = gpu.read<uint32_t>(1024 * 32);
+  for (uint32_t line = 0; line < 1024; ++line) ASSERT_EQ(words[32 * line], line);
+}
+
 TEST(MemoryLatency, WithNoL1EveryLoadGoesToTheL2) {
   model::Config config = one_sm();
   config.l1.bytes = 0;

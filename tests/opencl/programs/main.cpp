@@ -1,0 +1,33 @@
+#include <fstream>
+#include <sstream>
+
+#include "cases.h"
+
+namespace {
+
+/// Arguments: a file with a kernel k, work-items and the group's size. The kernel gets a number for each
+/// work-item, its own id at first, and as much local memory. Prints the numbers' sum.
+int run_file(const Arguments& arguments) {
+  std::ostringstream source;
+  source << std::ifstream(arguments.at(0)).rdbuf();
+  const Session session(source.str());
+  const size_t items = std::stoul(arguments.at(1)), group = std::stoul(arguments.at(2));
+  std::vector<int> numbers(items);
+  for (size_t i = 0; i < items; ++i) numbers[i] = static_cast<int>(i);
+  cl_mem buffer = session.copy_to_device(numbers);
+  cl_kernel kernel = create(clCreateKernel, session.program, "k");
+  check(clSetKernelArg(kernel, 0, sizeof(cl_mem), static_cast<void*>(&buffer)));
+  check(clSetKernelArg(kernel, 1, group * sizeof(int), nullptr));
+  check(clEnqueueNDRangeKernel(session.queue, kernel, 1, nullptr, &items, &group, 0, nullptr, nullptr));
+  int64_t sum = 0;
+  for (const int number : session.copy_to_host<int>(buffer, items)) sum += number;
+  std::puts(std::to_string(sum).c_str());
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc < 2) return 2;
+  return (argv[1] == std::string("groups") ? check_group_functions : run_file)({argv + 2, argv + argc});
+}
