@@ -20,7 +20,7 @@ Group::Group(Builder& output, const Dim3& block, const Target& target)
       width(std::min(size, target.warp_width)),
       warps((size + width - 1) / width),
       last_width(size - (warps - 1) * width),
-      has_scalar_operations_(target.microarchitecture && target.microarchitecture->has_scalar_operations) {
+      has_scalar_operations(target.microarchitecture && target.microarchitecture->has_scalar_operations) {
   for (size_t axis = 0; axis < id.size(); ++axis)
     id[axis] = builder.compute("mov.u32", {symbol(along("%tid", axis))});
   item = id[0];
@@ -112,10 +112,13 @@ ir::Operand Group::scan_lanes(const Call& call) const {
 }
 
 ir::Operand Group::scan_lanes_serially(const Call& call) const {
-  if (call.function == Function::kVote) return vote(call);
-  ir::Operand partial = copy(call, call.value);
-  for (uint32_t next = 1; next < width; ++next) {
-    if (has_scalar_operations_) {
+  return call.function == Function::kVote ? vote(call) : accumulate(call, call.value, width);
+}
+
+ir::Operand Group::accumulate(const Call& call, const ir::Operand& value, uint32_t lanes) const {
+  ir::Operand partial = copy(call, value);
+  for (uint32_t next = 1; next < lanes; ++next) {
+    if (has_scalar_operations) {
       builder.emit("accumulate." + call.combination(), {partial, partial, integer(next)});
     } else {
       const ir::Operand below = from_lane(call, partial, integer(next - 1));

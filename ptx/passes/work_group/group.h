@@ -35,6 +35,8 @@ class Group {
   ir::Operand scan_lanes(const Call& call) const;
   /// The same, with one step for each lane in place of a tree.
   ir::Operand scan_lanes_serially(const Call& call) const;
+  /// That for any value, and only so many lanes.
+  ir::Operand accumulate(const Call& call, const ir::Operand& value, uint32_t lanes) const;
   /// Combines the values of each aligned set of `lanes` lanes, which is a power of two.
   ir::Operand reduce_lanes(const Call& call, ir::Operand value, uint32_t lanes) const;
   /// What a scan gives a lane, from its inclusive result, if there were no other warps.
@@ -48,6 +50,7 @@ class Group {
   const uint32_t width;  ///< the lanes of its widest warp
   const uint32_t warps;
   const uint32_t last_width;
+  const bool has_scalar_operations;
   std::array<ir::Operand, 3> id;
   ir::Operand item;  ///< the linear id
   ir::Operand lane;
@@ -64,8 +67,6 @@ class Group {
   Shuffled shuffle(const Call& call, const std::string& mode, const ir::Operand& value,
                    const ir::Operand& lanes) const;
   ir::Operand vote(const Call& call) const;
-
-  bool has_scalar_operations_;
 };
 
 }  // namespace heddle::ptx::work_group

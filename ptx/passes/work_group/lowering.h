@@ -16,7 +16,6 @@ class Lowering {
 
 // These emit their setup at the kernel's start. `calls` are all that they will get.
 std::unique_ptr<Lowering> as_beignet(const Group& group, std::span<const Call> calls);
-std::unique_ptr<Lowering> with_shuffles(const Group& group, std::span<const Call> calls,
-                                        bool alternates_slots);
+std::unique_ptr<Lowering> with_shuffles(const Group& group, std::span<const Call> calls, bool is_tuned);
 
 }  // namespace heddle::ptx::work_group

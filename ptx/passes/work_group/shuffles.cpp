@@ -1,8 +1,10 @@
 // The lowerings that combine by trees of shuffles. A group of one warp needs nothing else. In a larger one,
 // each warp stores its total, and then its lanes read all totals side by side.
 //
-// With alternating slots, one barrier is enough. A call writes the half that the last but one did, and every
-// warp had read that before it came to the last call's barrier.
+// The tuned one alternates between two sets of slots, so one barrier is enough: a call writes the set that
+// the last but one did, and every warp had read that before it came to the last call's barrier. Where pipes
+// are narrow, it also takes scalar steps in place of trees, each of whose steps passes a whole warp through
+// twice.
 #include <algorithm>
 #include <bit>
 
@@ -15,10 +17,11 @@ using Function = Call::Function;
 
 class Shuffles final : public Lowering {
  public:
-  Shuffles(const Group& group, std::span<const Call> calls, bool alternates)
+  Shuffles(const Group& group, std::span<const Call> calls, bool is_tuned)
       : group_(group),
         builder_(group.builder),
-        alternates_(alternates),
+        alternates_(is_tuned),
+        takes_scalar_steps_(is_tuned && group.has_scalar_operations),
         readers_(group.warps <= 2 ? 1
                                   : std::min(std::bit_floor(group.last_width), std::bit_ceil(group.warps))) {
     if (group.warps == 1) return;
@@ -26,8 +29,8 @@ class Shuffles final : public Lowering {
     for (const Call& call : calls)
       half_bytes_ = std::max(half_bytes_, call.bytes * (call.function == Function::kBroadcast ? 1 : slots));
     half_bytes_ = (half_bytes_ + 7) / 8 * 8;
-    slots_ = group.reserve(alternates ? 2 * half_bytes_ : half_bytes_);
-    if (alternates) half_ = builder_.compute("mov.u32", {integer(0)});
+    slots_ = group.reserve(alternates_ ? 2 * half_bytes_ : half_bytes_);
+    if (alternates_) half_ = builder_.compute("mov.u32", {integer(0)});
     reader_ = builder_.compute("and.b32", {group.lane, integer(readers_ - 1)});
   }
 
@@ -43,7 +46,8 @@ class Shuffles final : public Lowering {
       group_.barrier();
       return group_.load(call, slots);
     }
-    const ir::Operand lanes = group_.scan_lanes(call);
+    const ir::Operand lanes =
+        takes_scalar_steps_ ? group_.scan_lanes_serially(call) : group_.scan_lanes(call);
     group_.store(call, group_.slot(call, slots, group_.warp), lanes, group_.is_last_lane);
     if (!call.is_scan()) return gather(call, slots);
     const ir::Operand own = group_.lane_result(call, lanes);
@@ -77,6 +81,8 @@ class Shuffles final : public Lowering {
       }
       total = total ? builder_.compute(call.combination(), {*total, value}) : value;
     }
+    if (takes_scalar_steps_ && readers_ > 1)
+      return group_.from_lane(call, group_.accumulate(call, *total, readers_), integer(readers_ - 1));
     const ir::Operand all = group_.reduce_lanes(call, *total, readers_);
     return group_.last_width % readers_ == 0 ? all : group_.from_lane(call, all, integer(0));
   }
@@ -84,6 +90,7 @@ class Shuffles final : public Lowering {
   const Group& group_;
   Builder& builder_;
   bool alternates_;
+  bool takes_scalar_steps_;
   uint32_t readers_;  ///< the lanes that share the reading; the last warp has so many too
   uint32_t half_bytes_ = 0;
   ir::Operand slots_;
@@ -93,9 +100,8 @@ class Shuffles final : public Lowering {
 
 }  // namespace
 
-std::unique_ptr<Lowering> with_shuffles(const Group& group, std::span<const Call> calls,
-                                        bool alternates_slots) {
-  return std::make_unique<Shuffles>(group, calls, alternates_slots);
+std::unique_ptr<Lowering> with_shuffles(const Group& group, std::span<const Call> calls, bool is_tuned) {
+  return std::make_unique<Shuffles>(group, calls, is_tuned);
 }
 
 }  // namespace heddle::ptx::work_group
