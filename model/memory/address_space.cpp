@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 
+#include "model/system/arena.h"
 #include "model/system/arithmetic.h"
 
 namespace heddle::model {
@@ -58,6 +59,7 @@ const Allocation* AddressSpace::allocate(uint64_t bytes, Allocation::Kind kind, 
   if (!physical) return nullptr;
 
   const Address begin = next_address_ | (kind == Allocation::Kind::kHostVisible ? kMappedBit : 0);
+  prefer_huge_pages(at(next_address_), bytes);
   next_address_ = next;
   return add({begin, bytes, *physical, kind, std::move(label)});
 }

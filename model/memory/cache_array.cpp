@@ -14,7 +14,7 @@ CacheArray::CacheArray(uint32_t bytes, uint32_t ways, const std::string& replace
       sets_(bytes / memory.line_bytes / ways, hashed_),
       tags_(bytes / memory.line_bytes, kEmpty),
       states_(tags_.size()),
-      data_(std::make_unique_for_overwrite<std::byte[]>(bytes)),
+      data_(arena_array<std::byte>(bytes)),
       replacement_(Registry<ReplacementPolicy>::create(replacement, {slots() / ways, ways})) {}
 
 CacheArray::Slot CacheArray::victim(Set set) const {

@@ -9,6 +9,7 @@
 #include "model/memory/address_map.h"
 #include "model/memory/line.h"
 #include "model/memory/replacement_policy.h"
+#include "model/system/arena.h"
 
 namespace heddle::model {
 
@@ -28,6 +29,13 @@ class CacheArray {
   Slot slots() const { return static_cast<Slot>(tags_.size()); }
   Set set_for(uint64_t index) const { return Set{sets_.bucket(index) * ways_}; }
   Set set_for(LineNumber line) const { return set_for(static_cast<uint64_t>(line)); }
+
+  /// For a look-up that will come soon.
+  void prefetch(Set set) const {
+    __builtin_prefetch(&tags_[static_cast<Slot>(set)]);
+    __builtin_prefetch(&tags_[static_cast<Slot>(set) + ways_ - 1]);
+    __builtin_prefetch(&states_[static_cast<Slot>(set)]);
+  }
 
   Slot find(Set set, LineNumber line) const {
     // No early exit: which way hits is too random for the host's branch predictor.
@@ -74,9 +82,9 @@ class CacheArray {
   uint32_t ways_;
   bool hashed_;
   Interleaver sets_;
-  std::vector<LineNumber> tags_;
-  std::vector<State> states_;
-  std::unique_ptr<std::byte[]> data_;  ///< left untouched until used, to spare the host's memory
+  ArenaVector<LineNumber> tags_;
+  ArenaVector<State> states_;
+  std::byte* data_;  ///< left untouched until used, to spare the host's memory
   std::unique_ptr<ReplacementPolicy> replacement_;
 };
 

@@ -120,6 +120,10 @@ void DramChannel::enqueue(tlm::tlm_generic_payload& payload, Cycle now) {
   const AddressMap::DramPlace place = map_.place_in_channel(format_.line_of(address));
   const uint32_t skipped = address & (config_.burst_bytes - 1);
   const uint32_t bursts = divide_up(skipped + payload.get_data_length(), config_.burst_bytes);
+  if (const std::byte* const contents = chip_.memory.at_physical(address)) {  // for when its turn comes
+    __builtin_prefetch(contents);
+    __builtin_prefetch(contents + payload.get_data_length() - 1);
+  }
   Bank& bank = banks_[place.bank];
   if (bank.queue.empty()) refresh_if_due(bank, now);
   bank.queue.push_back({place.row, sequence_++, &payload, bursts, payload.is_write()});
@@ -159,7 +163,7 @@ void DramChannel::plan(Bank& bank) {
   }
 }
 
-Cycle DramChannel::earliest(const Bank& bank) const {
+inline Cycle DramChannel::earliest(const Bank& bank) const {
   const Cycle group_ready = bank.command <= Command::kWrite ? group_ready_[bank.group] : 0;
   return std::max({bank.command_ready, channel_ready_[static_cast<size_t>(bank.command)], group_ready});
 }

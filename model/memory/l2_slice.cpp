@@ -49,6 +49,7 @@ Cycle L2Slice::tick(Cycle now) {
   if (next_request() <= now) {
     blocked = !accept(requests.front(), now);
     if (!blocked) requests.take(now);
+    if (requests.next_arrival() != kNever) array_.prefetch(set_for(requests.front().line));
   }
   if (next_to_dram() <= now) to_dram.send(*dram_queue_.pop(), now);
 
@@ -186,7 +187,7 @@ void L2Slice::receive_from_dram(Packet& packet, Cycle now) {
   const Slot slot = packet.tag;
   LineState& state = lines_[slot];
   const SectorMask new_sectors = packet.sectors & ~array_.valid(slot);
-  merge_bytes(array_.data(slot), packet.data.data(), format_.bytes_of(new_sectors) & ~state.dirty);
+  merge_bytes(array_.data(slot), packet.data.data(), format_.bytes_of(new_sectors) & ~state.dirty, true);
   state.supplier = std::max(state.supplier, packet.supplier);
   packet.release();
   --fetches_;
@@ -218,7 +219,7 @@ void L2Slice::serve(Packet& request, Slot slot, Cycle now) {
       // What an invalid sector holds is unknown, so a first write to it counts as a change.
       const ByteMask known = format_.bytes_of(array_.valid(slot)) | lines_[slot].dirty;
       chip_.progressed |= (request.written & ~known) != 0;
-      chip_.progressed |= merge_bytes(data, request.data.data(), request.written);
+      chip_.progressed = merge_bytes(data, request.data.data(), request.written, chip_.progressed);
       mark_dirty(slot, request.written, request.written);
       break;
     }

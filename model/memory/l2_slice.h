@@ -8,6 +8,7 @@
 #include "model/memory/cache_array.h"
 #include "model/memory/denovo/line_owners.h"
 #include "model/memory/link.h"
+#include "model/system/arena.h"
 #include "model/system/chip.h"
 
 namespace heddle::model {
@@ -98,7 +99,7 @@ class L2Slice final : public ClockedModule {
   bool ideal_;
   Node node_;
   CacheArray array_;
-  std::vector<LineState> lines_;
+  ArenaVector<LineState> lines_;
   std::vector<Slot> unpublished_;
 
   Cycle port_free_ = 0;

@@ -118,9 +118,9 @@ inline bool overwrite(std::byte* to, const void* from, size_t bytes) {
   return changed;
 }
 
-/// Copies the bytes in `mask` between two lines, and says whether that changed any.
-inline bool merge_bytes(std::byte* to, const std::byte* from, ByteMask mask) {
-  bool changed = false;
+/// Copies the bytes in `mask` between two lines, and says whether that changed any. It does not look if told
+/// that something has `changed` already.
+inline bool merge_bytes(std::byte* to, const std::byte* from, ByteMask mask, bool changed = false) {
   while (mask != 0) {
     const unsigned first = first_byte(mask);
     const unsigned count = first_byte(~(mask >> first));

@@ -47,6 +47,7 @@ LinkReceiver::LinkReceiver(ClockedModule& owner, const LinkSettings& settings, T
       owner_(owner),
       latency_(settings.latency),
       tail_flit_time_(takes == Takes::kWholePacket ? settings.flit_time : 0),
+      takes_whole_(takes == Takes::kWholePacket),
       queue_(settings.queue_entries) {
   socket.bind(*this);
 }
@@ -67,7 +68,12 @@ tlm::tlm_sync_enum LinkReceiver::nb_transport_fw(tlm::tlm_generic_payload& paylo
 Packet& LinkReceiver::take(Cycle now) {
   assert(now >= next_arrival_);
   Packet& packet = *queue_.pop().packet;
-  next_arrival_ = queue_.empty() ? kNever : queue_.front().cycle;
+  next_arrival_ = kNever;
+  if (!queue_.empty()) {
+    next_arrival_ = queue_.front().cycle;
+    __builtin_prefetch(queue_.front().packet);
+    if (takes_whole_) queue_.front().packet->prefetch();
+  }
 
   tlm::tlm_phase phase = tlm::END_REQ;
   sc_core::sc_time delay = delay_until(owner_.clock().time_of(now) + latency_, owner_);

@@ -10,6 +10,7 @@
 #include <tlm>
 
 #include "model/memory/packet.h"
+#include "model/system/arena.h"
 #include "model/system/ring.h"
 #include "model/system/timeline.h"
 
@@ -27,7 +28,7 @@ struct LinkSettings {
   uint32_t queue_entries;
 };
 
-class LinkSender final : tlm::tlm_bw_transport_if<CreditProtocol> {
+class LinkSender final : public InArena, tlm::tlm_bw_transport_if<CreditProtocol> {
  public:
   tlm::tlm_initiator_socket<256, CreditProtocol> socket;
 
@@ -51,7 +52,7 @@ class LinkSender final : tlm::tlm_bw_transport_if<CreditProtocol> {
   Ring<Picoseconds> credits_;  ///< when each comes, or came, back
 };
 
-class LinkReceiver final : tlm::tlm_fw_transport_if<CreditProtocol> {
+class LinkReceiver final : public InArena, tlm::tlm_fw_transport_if<CreditProtocol> {
  public:
   /// A switch cuts through on a packet's first flit; its destination needs the last.
   enum class Takes : uint8_t { kFirstFlit, kWholePacket };
@@ -87,6 +88,7 @@ class LinkReceiver final : tlm::tlm_fw_transport_if<CreditProtocol> {
   ClockedModule& owner_;
   Picoseconds latency_;
   Picoseconds tail_flit_time_;
+  bool takes_whole_;
   Cycle next_arrival_ = kNever;
   Ring<Arrival> queue_;
 };

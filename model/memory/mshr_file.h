@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/memory/line.h"
+#include "model/system/arena.h"
 
 namespace heddle::model {
 
@@ -25,7 +26,7 @@ class MshrFile {
     bool open = false;
     uint32_t round = 0;  ///< of marking, in which it was allocated
     Index next_open = kNone;
-    std::vector<RequestTag> waiters;
+    ArenaVector<RequestTag> waiters;
   };
 
   explicit MshrFile(uint32_t entries) : entries_(entries), buckets_(std::bit_ceil(4 * entries), kNone) {
@@ -102,9 +103,9 @@ class MshrFile {
     }
   }
 
-  std::vector<Entry> entries_;
-  std::vector<Index> buckets_;  ///< a hash table that chains the open entries
-  std::vector<Index> spare_;
+  ArenaVector<Entry> entries_;
+  ArenaVector<Index> buckets_;  ///< a hash table that chains the open entries
+  ArenaVector<Index> spare_;
   uint32_t round_ = 0;
   size_t marked_ = 0;
 };

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <array>
+#include <cassert>
+#include <cstddef>
 #include <memory>
 #include <tlm>
 #include <vector>
@@ -10,12 +12,13 @@
 #include "model/memory/atomic.h"
 #include "model/memory/denovo/message.h"
 #include "model/memory/line.h"
+#include "model/system/arena.h"
 
 namespace heddle::model {
 
 /// A request for one line, and later its reply. It rides as an extension of the generic payload that
 /// it owns, and the payload's data pointer leads into it.
-struct Packet final : tlm::tlm_extension<Packet> {
+struct Packet final : tlm::tlm_extension<Packet>, InArena {
   enum class Kind : uint8_t { kRead, kWrite, kAtomic, kMessage };
   /// Which of an SM's caches gets the reply.
   enum class Client : uint8_t { kL1, kConstantCache, kInstructionCache };
@@ -45,10 +48,26 @@ struct Packet final : tlm::tlm_extension<Packet> {
   explicit Packet(tlm::tlm_mm_interface* pool);
   ~Packet() override;
 
-  static Packet& of(tlm::tlm_generic_payload& payload) { return *payload.get_extension<Packet>(); }
+  /// The extension, found without a look at the payload, which is seldom in the host's cache.
+  static Packet& of(tlm::tlm_generic_payload& payload) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
+    auto* const packet =
+        reinterpret_cast<Packet*>(reinterpret_cast<char*>(&payload) - offsetof(Packet, payload));
+#pragma GCC diagnostic pop
+    assert(packet == payload.get_extension<Packet>());
+    return *packet;
+  }
 
   /// Who supplied the data of a reply from the L2.
   Stall level() const { return supplier == Stall::kDataL2 && recalled ? Stall::kDataRemoteL1 : supplier; }
+
+  /// For a packet whose payload and data will be needed soon.
+  void prefetch() const {
+    for (const char* at = reinterpret_cast<const char*>(&message);
+         at < reinterpret_cast<const char*>(&atomic); at += kHostLineBytes)
+      __builtin_prefetch(at);
+  }
 
   /// Returns it to its pool.
   void release() { payload.release(); }

@@ -5,6 +5,7 @@
 #include <systemc>
 
 #include "model/sm/bank_arbiter.h"
+#include "model/system/arena.h"
 #include "model/system/config.h"
 
 namespace heddle::model {
@@ -13,16 +14,14 @@ namespace heddle::model {
 class Scratchpad final : public sc_core::sc_module {
  public:
   Scratchpad(const sc_core::sc_module_name& name, const ScratchpadConfig& config)
-      : sc_module(name),
-        arbiter_(config.banks),
-        storage_(std::make_unique_for_overwrite<std::byte[]>(config.bytes)) {}
+      : sc_module(name), arbiter_(config.banks), storage_(arena_array<std::byte>(config.bytes)) {}
 
   const BankArbiter& arbiter() const { return arbiter_; }
-  std::byte* at(uint32_t offset) { return storage_.get() + offset; }
+  std::byte* at(uint32_t offset) { return storage_ + offset; }
 
  private:
   BankArbiter arbiter_;
-  std::unique_ptr<std::byte[]> storage_;
+  std::byte* storage_;
 };
 
 }  // namespace heddle::model

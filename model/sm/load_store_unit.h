@@ -14,6 +14,7 @@
 #include "model/sm/lane_data.h"
 #include "model/sm/resident_warp.h"
 #include "model/sm/transfer_plan.h"
+#include "model/system/arena.h"
 #include "model/system/chip.h"
 
 namespace heddle::model {
@@ -96,7 +97,7 @@ class LoadStoreUnit final : L1Cache::Client, DmaEngine::Client {
   enum class Path : uint8_t { kL1, kL2, kConstantCache, kTexture, kDma };
 
   /// An access that leaves the scratchpad, or a transfer, from its issue to its last reply.
-  struct Access {
+  struct Access : InArena {
     ResidentWarp* warp = nullptr;  ///< null while the entry is spare
     const Instruction* instruction = nullptr;
     InstructionProfile* profile = nullptr;

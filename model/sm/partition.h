@@ -9,6 +9,7 @@
 
 #include "model/sm/operand_collectors.h"
 #include "model/sm/resident_warp.h"
+#include "model/system/arena.h"
 
 namespace heddle::model {
 
@@ -34,7 +35,7 @@ struct Partition {
   bool sfu_takes_alu_work = false;             ///< then the main pipe's entry is the earlier of the two pipes
   Cycle alu_free = 0;                          ///< and this is its own
   std::unique_ptr<WarpScheduler> scheduler;
-  std::vector<ResidentWarp*> warps;
+  ArenaVector<ResidentWarp*> warps;
   OperandCollectors collectors;
   std::array<Alarm, kAlarmCycles> alarms{};
 

@@ -10,6 +10,7 @@
 #include "model/sm/scheduler_probe.h"
 #include "model/sm/warp_states.h"
 #include "model/sm/warp_tracer.h"
+#include "model/system/arena.h"
 
 namespace heddle::model {
 
@@ -108,9 +109,9 @@ class Pipeline final : LoadStoreUnit::Listener {
   WarpStates states_;
   LoadStoreUnit lsu_;
   FenceUnit fences_;
-  std::vector<Partition> partitions_;
-  std::vector<ResidentWarp> warps_;
-  std::vector<Cycle> pipes_free_;
+  ArenaVector<Partition> partitions_;
+  ArenaVector<ResidentWarp> warps_;
+  ArenaVector<Cycle> pipes_free_;
   Partition* first_to_issue_;
   Cycle arrivals_counted_ = 0;  ///< when the barriers have counted all warps that have reached one
 

@@ -9,6 +9,7 @@
 #include "model/sm/kernel_run.h"
 #include "model/sm/warp.h"
 #include "model/sm/warp_scheduler.h"
+#include "model/system/arena.h"
 
 namespace heddle::model {
 
@@ -46,7 +47,7 @@ struct ResidentWarp {
   InstructionProfile* profile = nullptr;
   Partition* partition = nullptr;
   WarpMask bit = 0;  ///< in the partition's masks
-  std::vector<PendingResult> scoreboard;
+  ArenaVector<PendingResult> scoreboard;
   Cycle since = 0;
   uint64_t* blame = nullptr;               ///< takes the SM's cycles if this warp's stall decides their label
   uint32_t buffered_group = kEmptyBuffer;  ///< the aligned group of instructions in its buffer

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/sm/pipeline.h"
+#include "model/system/arena.h"
 #include "model/system/range_allocator.h"
 
 namespace heddle::model {
@@ -59,7 +60,7 @@ class Residents {
   Chip& chip_;
   Pipeline& pipeline_;
   Scratchpad& scratchpad_;
-  std::unique_ptr<ptx::Row[]> register_file_;
+  ptx::Row* register_file_;
   std::vector<ResidentBlock> blocks_;
   std::vector<Tenant> tenants_;
   uint32_t carve_out_ = 0;  ///< what the L1 does not have of a scratchpad that it shares

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "model/system/arena.h"
 #include "model/system/config.h"
 
 namespace heddle::model {
@@ -13,7 +14,7 @@ using WarpMask = uint64_t;
 
 constexpr WarpMask warp_bit(unsigned warp) { return WarpMask{1} << warp; }
 
-class WarpScheduler {
+class WarpScheduler : public InArena {
  public:
   using Settings = SmConfig;
 

@@ -26,13 +26,17 @@ class WarpStates {
     }
 
     const Instruction& instruction = warp.code[pc];
-    const PendingResult* memory = nullptr;
-    const PendingResult* compute = nullptr;
+    // Without branches: which entry is the latest is too random for the host to predict.
+    const PendingResult *memory = nullptr, *compute = nullptr;
+    Cycle memory_ready = now, compute_ready = now;
     for (const uint16_t entry : instruction.waits_for) {
       const PendingResult& result = warp.scoreboard[entry];
-      if (result.ready <= now) continue;
-      const PendingResult*& latest = result.label == Stall::kComputeData ? compute : memory;
-      if (latest == nullptr || result.ready > latest->ready) latest = &result;
+      const Cycle of_compute = result.label == Stall::kComputeData ? result.ready : 0,
+                  of_memory = result.ready - of_compute;
+      compute = of_compute > compute_ready ? &result : compute;
+      memory = of_memory > memory_ready ? &result : memory;
+      compute_ready = std::max(compute_ready, of_compute);
+      memory_ready = std::max(memory_ready, of_memory);
     }
     if (memory != nullptr) {
       if (memory->ready == kNever) return park(warp, Wait::kLoad, memory->blame, now);

@@ -91,7 +91,7 @@ void WarpTracer::end_access(const ResidentWarp& warp, TraceEvent event, const ui
   trace_.add(warp.run->result.profile.trace, event);
 }
 
-void WarpTracer::observe(const std::vector<ResidentWarp>& warps, Stall refusal, Cycle now, Cycle next) {
+void WarpTracer::observe(std::span<const ResidentWarp> warps, Stall refusal, Cycle now, Cycle next) {
   // Past the window, a stall that began in it may still wait for its label.
   if ((next <= trace_.begin() || now >= trace_.end()) && open_stalls_ == 0) return;
   for (const ResidentWarp& warp : warps) observe(warp, refusal, now);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "model/inspect/trace.h"
@@ -25,7 +26,7 @@ class WarpTracer {
 
   /// After the tick of `now`, with the next in `next`. `refusal` is why the load/store unit takes no
   /// instruction, or kNoStall.
-  void observe(const std::vector<ResidentWarp>& warps, Stall refusal, Cycle now, Cycle next);
+  void observe(std::span<const ResidentWarp> warps, Stall refusal, Cycle now, Cycle next);
 
   /// For a launch that is cut short.
   void abandon(Cycle end);

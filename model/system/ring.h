@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <utility>
 #include <vector>
+#include "model/system/arena.h"
 
 namespace heddle::model {
 
@@ -41,7 +42,7 @@ class Ring {
   }
 
  private:
-  std::vector<T> slots_;
+  ArenaVector<T> slots_;
   uint32_t mask_;
   uint32_t head_ = 0;
   uint32_t tail_ = 0;

@@ -3,6 +3,7 @@
 
 #include <systemc>
 
+#include "model/system/arena.h"
 #include "model/system/clock.h"
 
 namespace heddle::model {
@@ -40,7 +41,7 @@ class Timeline final : public sc_core::sc_module {
 /// Whatever another module sends takes at least `lookahead` to arrive. So once woken, a module can
 /// work through that much time ahead of the kernel without missing any input, and a single SystemC
 /// event pays for many cycles. With skipping off it ticks on every cycle, in step with the kernel.
-class ClockedModule : public sc_core::sc_module {
+class ClockedModule : public sc_core::sc_module, public InArena {
  public:
   /// For a module whose inputs may arrive at any moment.
   static constexpr Picoseconds kNoLookahead = 1;

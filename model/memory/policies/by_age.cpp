@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "model/memory/replacement_policy.h"
+#include "model/system/arena.h"
 #include "model/system/arithmetic.h"
 #include "model/system/registry.h"
 
@@ -31,7 +32,7 @@ class ByAge final : public ReplacementPolicy {
   }
 
  private:
-  std::vector<uint64_t> stamps_;
+  ArenaVector<uint64_t> stamps_;
   uint64_t clock_ = 0;
 };
 

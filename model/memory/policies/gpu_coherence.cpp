@@ -85,7 +85,7 @@ class GpuCoherence final : public L1Cache {
     } else {
       ++counters_[Counter::kStoreMerges];
     }
-    merge_bytes(entry->packet->data.data(), store.data, store.bytes);
+    merge_bytes(entry->packet->data.data(), store.data, store.bytes, true);
     entry->packet->written |= store.bytes;
     if (at_once) write_through(entry);
     misses_.close(store.line);

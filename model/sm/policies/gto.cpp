@@ -1,6 +1,5 @@
 // Greedy then oldest: stay with one warp until it stalls, then take the oldest that is ready.
-#include <algorithm>
-#include <vector>
+#include <array>
 
 #include "model/sm/warp_scheduler.h"
 #include "model/system/registry.h"
@@ -12,10 +11,14 @@ class GreedyThenOldest final : public WarpScheduler {
  public:
   explicit GreedyThenOldest(const Settings& /*settings*/) {}
 
-  void add(unsigned warp) override { by_age_.push_back(static_cast<uint8_t>(warp)); }
+  void add(unsigned warp) override {
+    older_than_[warp] = resident_;
+    resident_ |= warp_bit(warp);
+  }
 
   void remove(unsigned warp) override {
-    std::erase(by_age_, warp);
+    resident_ &= ~warp_bit(warp);
+    for (WarpMask& older : older_than_) older &= resident_;
     greedy_ &= ~warp_bit(warp);
   }
 
@@ -28,18 +31,21 @@ class GreedyThenOldest final : public WarpScheduler {
 
   unsigned first(WarpMask warps) const override {
     if ((warps & greedy_) != 0) warps = greedy_;
-    if ((warps & (warps - 1)) == 0) return static_cast<unsigned>(__builtin_ctzll(warps));
-    return *std::ranges::find_if(by_age_, [&](unsigned warp) { return (warps & warp_bit(warp)) != 0; });
+    for (;;) {
+      const auto warp = static_cast<unsigned>(__builtin_ctzll(warps));
+      if ((warps &= older_than_[warp]) == 0) return warp;
+    }
   }
 
  private:
   // Old warps that spin would starve the young warp that they wait for, so a rare pick goes by turns.
   static constexpr uint32_t kReliefPeriod = 1024;
 
-  std::vector<uint8_t> by_age_;
   WarpMask greedy_ = 0;
   uint32_t picks_ = 0;
   unsigned relieved_ = 0;
+  WarpMask resident_ = 0;
+  std::array<WarpMask, 64> older_than_{};
 };
 
 const bool registered = Registry<WarpScheduler>::add<GreedyThenOldest>("gto");
