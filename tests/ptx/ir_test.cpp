@@ -23,7 +23,7 @@ constexpr std::array kSeeds{"calls", "declarations", "loops"};
 
 std::string seed(const std::string& name) {
   std::ostringstream text;
-  text << std::ifstream(heddle::test::source_path("tests/ptx/fuzz/seeds/" + name + ".ptx")).rdbuf();
+  text << std::ifstream(heddle::test::source_path("tests/fuzz/seeds/ptx/" + name + ".ptx")).rdbuf();
   return text.str();
 }
 

@@ -1,7 +1,5 @@
 // Any text is either refused with a std::runtime_error, or prints to a fixed point and compiles to
 // programs that the model can run without checking them.
-#include <cstdio>
-#include <cstdlib>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -11,15 +9,10 @@
 #include "ptx/ir/printer.h"
 #include "ptx/passes/ccc/ccc.h"
 #include "ptx/passes/coarsen/coarsen.h"
+#include "tests/fuzz/require.h"
 
 namespace heddle::ptx {
 namespace {
-
-void require(bool holds, const char* rule) {
-  if (holds) return;
-  std::fprintf(stderr, "broken rule: %s\n", rule);
-  std::abort();
-}
 
 void check_operand(const Program& program, Operand operand) {
   if (operand.kind == Operand::Kind::kNone) return;
