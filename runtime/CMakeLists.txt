@@ -6,3 +6,4 @@ heddle_share(cuda/include include)
 
 add_subdirectory(cuda)
 add_subdirectory(opencl)
+add_subdirectory(platform)

@@ -84,7 +84,7 @@ class CacheArray {
   Interleaver sets_;
   ArenaVector<LineNumber> tags_;
   ArenaVector<State> states_;
-  std::byte* data_;  ///< left untouched until used, to spare the host's memory
+  std::byte* data_;  ///< not initialised
   std::unique_ptr<ReplacementPolicy> replacement_;
 };
 

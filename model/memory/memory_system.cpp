@@ -6,6 +6,7 @@
 
 #include "model/memory/crossbar.h"
 #include "model/memory/mesh.h"
+#include "model/memory/platform_bridge.h"
 
 namespace heddle::model {
 namespace {
@@ -44,12 +45,13 @@ MemorySystem::MemorySystem(const sc_core::sc_module_name& name, Chip& chip)
       make_network("replies", {chip, numbered(slices, owners ? cores : 0), nodes, Counter::kReplyFlits});
 
   using sc_core::sc_gen_unique_name;
-  const uint32_t channels = config_.dram.channels;
+  const uint32_t channels = chip.platform != nullptr ? 1 : config_.dram.channels;
   for (uint32_t index = 0; index < channels; ++index) {
     ports_.push_back(
         std::make_unique<ChannelPort>(sc_gen_unique_name("port"), chip, config_.l2.slices / channels));
-    channels_.push_back(std::make_unique<DramChannel>(sc_gen_unique_name("dram"), chip, index));
-    ports_.back()->socket.bind(channels_.back()->socket);
+    if (chip.platform == nullptr)
+      channels_.push_back(std::make_unique<DramChannel>(sc_gen_unique_name("dram"), chip, index));
+    ports_.back()->socket.bind(chip.platform != nullptr ? chip.platform->inside : channels_.back()->socket);
   }
   for (uint32_t index = 0; index < config_.l2.slices; ++index) {
     L2Slice& slice =

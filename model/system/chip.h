@@ -13,6 +13,7 @@
 
 namespace heddle::model {
 
+class PlatformBridge;
 class Twins;
 
 /// What all modules of one chip have in common.
@@ -21,7 +22,8 @@ struct Chip {
   AddressSpace& memory;
   Trace trace{TraceWindow{}};
   Twins* twins = nullptr;
-  Timeline timeline{"timeline", config.simulator.skip_cycles};
+  PlatformBridge* platform = nullptr;
+  Timeline timeline{"timeline", config.simulator.skip_cycles, platform != nullptr};
   PacketPool packets{};
   OwnedWrites owned_writes{};
   Counters counters{};  ///< events that belong to no instruction, since the last launch took them

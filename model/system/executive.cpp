@@ -161,6 +161,7 @@ void Executive::halt() {
   halted_ = true;
   if (timed_.busy()) timed_.halt();
   functional_.halt();
+  chip_.timeline.halt();
 }
 
 std::vector<std::unique_ptr<KernelRun>> Executive::take_ended() {

@@ -47,9 +47,14 @@ class Gpu::Implementation {
   } copies;                      ///< that have been neither taken nor forgotten
   bool host_wrote_more = false;  ///< than the CPU does
 
-  Implementation(Config settings, const TraceWindow& trace, Twins* twins)
-      : config(std::move(settings)), chip{config, memory, Trace(trace), twins} {
-    sc_core::sc_start(sc_core::SC_ZERO_TIME);  // ends elaboration, so that the sockets work
+  Implementation(Config settings, const TraceWindow& trace, Twins* twins, PlatformBridge* platform)
+      : config(std::move(settings)), chip{config, memory, Trace(trace), twins, platform} {
+    if (!ptx::select_vector_target(config.simulator.vector_target)) {
+      throw std::runtime_error(
+          fmt::format("simulator.vector_target: this host cannot run {}", config.simulator.vector_target));
+    }
+    if (platform == nullptr)
+      sc_core::sc_start(sc_core::SC_ZERO_TIME);  // ends elaboration, so that the sockets work
   }
 
   const Allocation* allocate(uint64_t bytes, Allocation::Kind kind, std::string label) {
@@ -112,8 +117,8 @@ class Gpu::Implementation {
     auto run = std::make_unique<KernelRun>(std::move(launch), code, memory, executive.watch(), config);
     if (run->local_memory_bytes() > 0) lend_local_memory(*run);
     if (!run->launch.functional && config.memory.flush_before_launch) caches.flush();
-    // Ideal L1s write past the L2, from which the constant caches read.
-    if (config.memory.ideal == "l1") caches.refresh_all();
+    // Ideal L1s write past the L2, from which the constant caches read. So does a platform.
+    if (config.memory.ideal == "l1" || chip.platform != nullptr) caches.refresh_all();
     host_wrote_more = true;
     executive.start(std::move(run));
   }
@@ -153,15 +158,18 @@ class Gpu::Implementation {
   const Allocation* spare_local_memory_ = nullptr;  ///< of the last launch that had any
 };
 
-Gpu::Gpu(const Config& config, const TraceWindow& trace, Twins* twins) {
-  if (!ptx::select_vector_target(config.simulator.vector_target)) {
-    throw std::runtime_error(
-        fmt::format("simulator.vector_target: this host cannot run {}", config.simulator.vector_target));
-  }
-  implementation_ = std::make_unique<Implementation>(config, trace, twins);
-}
+Gpu::Gpu(const Config& config, const TraceWindow& trace, Twins* twins)
+    : implementation_(std::make_unique<Implementation>(config, trace, twins, nullptr)) {}
+
+Gpu::Gpu(const Config& config, PlatformBridge& platform)
+    : implementation_(std::make_unique<Implementation>(config, TraceWindow{}, nullptr, &platform)) {}
 
 Gpu::~Gpu() = default;
+
+void Gpu::catch_up() {
+  const Implementation& gpu = *implementation_;
+  advance(0, Host::kBlocked, Clock(gpu.config.gpu.clock_mhz).first_cycle_from(gpu.chip.timeline.horizon()));
+}
 
 uint64_t Gpu::elapsed_cycles() const { return implementation_->executive.now(); }
 

@@ -18,6 +18,7 @@
 
 namespace heddle::model {
 
+class PlatformBridge;
 class Twins;
 
 /// A process may construct one Gpu, and use it from one thread at a time.
@@ -26,7 +27,13 @@ class Gpu {
   /// The config must have passed validation. Throws std::runtime_error if the host cannot run it.
   /// Any twins must outlive it.
   explicit Gpu(const Config& config, const TraceWindow& trace = {}, Twins* twins = nullptr);
+  /// As a part of another SystemC platform, whose memory takes DRAM's place. Only a thread of that platform
+  /// may let time pass. There are no copies, functional launches, textures or CPU.
+  Gpu(const Config& config, PlatformBridge& platform);
   ~Gpu();
+
+  /// Before a launch on such a platform: takes account of the time that has passed there.
+  void catch_up();
 
   /// Core cycles since construction: kernels, launch latency, copies and the CPU's accesses.
   uint64_t elapsed_cycles() const;

@@ -5,8 +5,13 @@
 
 namespace heddle::model {
 
-Timeline::Timeline(const sc_core::sc_module_name& name, bool skip_cycles)
-    : sc_module(name), kernel_time_(sc_core::sc_time_stamp()), skip_cycles_(skip_cycles) {
+Timeline::Timeline(const sc_core::sc_module_name& name, bool skip_cycles, bool is_guest)
+    : sc_module(name),
+      kernel_time_(sc_core::sc_time_stamp()),
+      stop_(is_guest ? UINT64_MAX : 0),
+      skip_cycles_(skip_cycles),
+      is_guest_(is_guest) {
+  if (is_guest) return;
   SC_METHOD(pause);
   sensitive << stop_event_;
   dont_initialize();
@@ -15,7 +20,17 @@ Timeline::Timeline(const sc_core::sc_module_name& name, bool skip_cycles)
 void Timeline::run_until(Picoseconds time) {
   if (time <= now()) return;
   stop_at(time);
-  sc_core::sc_start();
+  if (is_guest_) {
+    sc_core::wait(stop_event_);
+    stop_ = UINT64_MAX;
+  } else {
+    sc_core::sc_start();
+  }
+}
+
+void Timeline::halt() {
+  stop_ = 0;
+  halted_ = true;
 }
 
 Picoseconds Timeline::stop_after(Picoseconds time) {
@@ -53,7 +68,7 @@ void ClockedModule::run() {
     assert(next_ > cycle);
   }
   running_ = false;
-  if (next_ != kNever) schedule();
+  if (next_ != kNever && !timeline_.halted_) schedule();
 }
 
 void ClockedModule::schedule() {

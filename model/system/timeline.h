@@ -11,7 +11,9 @@ namespace heddle::model {
 /// Runs the SystemC kernel up to a stopping time that no module passes.
 class Timeline final : public sc_core::sc_module {
  public:
-  Timeline(const sc_core::sc_module_name& name, bool skip_cycles);
+  /// A guest leaves the kernel to another platform: it is called from a thread, which waits, and between the
+  /// calls its modules run on.
+  Timeline(const sc_core::sc_module_name& name, bool skip_cycles, bool is_guest = false);
 
   Picoseconds now() const { return kernel_time_.value(); }
 
@@ -22,6 +24,12 @@ class Timeline final : public sc_core::sc_module {
   /// passed yet, and returns that time.
   Picoseconds stop_after(Picoseconds time);
 
+  /// No module has passed this time.
+  Picoseconds horizon() const { return now() + longest_lookahead_; }
+
+  /// No module ticks again.
+  void halt();
+
  private:
   friend class ClockedModule;
   SC_HAS_PROCESS(Timeline);
@@ -31,9 +39,11 @@ class Timeline final : public sc_core::sc_module {
 
   const sc_core::sc_time& kernel_time_;
   sc_core::sc_event stop_event_;
-  Picoseconds stop_ = 0;
+  Picoseconds stop_;
   Picoseconds longest_lookahead_ = 0;
   bool skip_cycles_;
+  bool is_guest_;
+  bool halted_ = false;
 };
 
 /// A module with one process, which is woken only for cycles in which it has work.

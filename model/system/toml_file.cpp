@@ -96,7 +96,7 @@ void sort_by_place(std::vector<TomlValue>& values) {
 }
 
 void refuse(const std::string& place, const std::string& problem) {
-  throw std::runtime_error(place + ": " + problem);
+  throw std::runtime_error(place.empty() ? problem : place + ": " + problem);
 }
 
 }  // namespace heddle::model

@@ -24,7 +24,7 @@ Module::Module(std::span<const ptx::Unit> units, std::span<const ManagedVariable
                const model::Config& config, const Limits& limits, Memory& memory, LibraryHost& host)
     : memory_(memory), library_(link(units)), variables_(library_.variables()) {
   for (const ptx::DeviceVariable& variable : variables_) addresses_[variable.name] = place(variable, managed);
-  for (ptx::DeviceVariable& variable : variables_) relocate(variable);
+  for (ptx::DeviceVariable& variable : variables_) relocate(variable, addresses_);
   for (const std::string& name : library_.kernel_names()) {
     kernels_.try_emplace(name, name, library_, addresses_, config, limits);
   }
@@ -33,11 +33,10 @@ Module::Module(std::span<const ptx::Unit> units, std::span<const ManagedVariable
   });
 }
 
-/// The address of anything but a variable stays null, so that it faults where it is used.
-void Module::relocate(ptx::DeviceVariable& variable) const {
+void relocate(ptx::DeviceVariable& variable, const Kernel::VariableAddresses& addresses) {
   for (const auto& [offset, symbol, addend] : variable.relocations) {
-    const auto target = addresses_.find(symbol);
-    if (target == addresses_.end()) continue;
+    const auto target = addresses.find(symbol);
+    if (target == addresses.end()) continue;
     const Address value = target->second + addend;
     variable.initial.resize(std::max(variable.initial.size(), offset + sizeof value));
     std::memcpy(&variable.initial[offset], &value, sizeof value);

@@ -22,6 +22,10 @@ struct ManagedVariable {
   Address place = 0;  ///< the host's own memory that is to hold it, if any
 };
 
+/// Puts the addresses of other variables into one's initial value. That of anything else stays null, so that
+/// it faults where it is used.
+void relocate(ptx::DeviceVariable& variable, const Kernel::VariableAddresses& addresses);
+
 class Module {
  public:
   /// Links the units and gives each variable a place. Throws Error if a text is not PTX, the units clash, or
@@ -43,7 +47,6 @@ class Module {
  private:
   Address place(const ptx::DeviceVariable& variable, std::span<const ManagedVariable> managed);
   bool is_managed(const ptx::DeviceVariable& variable) const;
-  void relocate(ptx::DeviceVariable& variable) const;
 
   Memory& memory_;
   ptx::KernelLibrary library_;
