@@ -82,11 +82,29 @@ void add_program_options(CLI::App& command, RunRequest& request) {
       ->type_name("N");
 }
 
-CLI::App* add_run(CLI::App& app, RunOptions& options) {
-  CLI::App& command = *app.add_subcommand("run", "Simulate a program, and say why it stalls");
-  command.add_option("TARGET", options.target.files, "Source files, an executable, or a bundled workload")
+void add_target(CLI::App& command, RunRequest& request) {
+  command.add_option("TARGET", request.target.files, "Source files, an executable, or a bundled workload")
       ->required()
       ->type_name("");
+}
+
+void add_parallelism(CLI::App& command, std::optional<size_t>& at_once, const char* help) {
+  command
+      .add_option_function<std::string>(
+          "-j", [&](const std::string& text) { at_once = parse_count("-j", text); }, help)
+      ->type_name("N");
+}
+
+/// Each example is the words after the subcommand's name.
+void add_examples(CLI::App& command, const std::string& remark, std::initializer_list<const char*> examples) {
+  Lines lines{"Examples:"};
+  for (const char* example : examples) lines.push_back(join({"  heddle", command.get_name(), example}, " "));
+  command.footer((remark.empty() ? "" : remark + "\n\n") + join(lines, "\n"));
+}
+
+CLI::App* add_run(CLI::App& app, RunOptions& options) {
+  CLI::App& command = *app.add_subcommand("run", "Simulate a program, and say why it stalls");
+  add_target(command, options);
   add_config_options(command, options.config);
   command
       .add_option("-o", options.output,
@@ -100,7 +118,26 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
           "Write trace.json for Perfetto: N cycles from the first launch, or those from BEGIN to END")
       ->type_name("N|BEGIN:END")
       ->excludes("--functional");
-  command.footer("What follows -- goes to the program: heddle run bfs.cu -- graph.txt");
+  add_examples(command, "What follows -- goes to the program.",
+               {"spmv", "-c v100 -s sm.scheduler=lrr bfs.cu -- graph.txt", "-c gen9 ./opencl_program"});
+  return &command;
+}
+
+CLI::App* add_advise(CLI::App& app, AdviseOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("advise", "Find the changes that speed a program up, and their costs");
+  add_target(command, options);
+  add_config_options(command, options.config);
+  command
+      .add_option("-o", options.output,
+                  "Where advice.json, report.html and the trials go (default: " + options.output + ")")
+      ->type_name("DIR");
+  add_program_options(command, options);
+  add_repeatable(command, "--input", options.inputs, "PATH",
+                 "A file or folder that it reads, and no argument names");
+  add_parallelism(command, options.at_once, "Trials at a time (default: one for each core)");
+  add_examples(command, "What follows -- goes to the program.",
+               {"divergence", "-c kepler bfs.cu -- graph.txt"});
   return &command;
 }
 
@@ -125,7 +162,7 @@ CLI::App* add_opt(CLI::App& app, OptOptions& options) {
             "The threads of a block (default: 256)");
   add_shape("--shared", "N", options.shape.dynamic_shared_bytes, parse_bytes,
             "Its bytes of dynamic shared memory (default: 0)");
-  command.footer("For example: heddle opt k.ptx -o coarse.ptx -c pascal -s compiler.coarsen=auto");
+  add_examples(command, "", {"k.ptx -o coarse.ptx -c pascal -s compiler.coarsen=auto"});
   return &command;
 }
 
@@ -136,6 +173,7 @@ CLI::App* add_report(CLI::App& app, ReportOptions& options) {
       .add_option("-o", options.output,
                   "Write to a file: a page if it ends in .html, a table if in .csv, else text")
       ->type_name("FILE");
+  add_examples(command, "", {"heddle-out", "before after -o comparison.html"});
   return &command;
 }
 
@@ -146,13 +184,10 @@ CLI::App* add_sweep(CLI::App& app, SweepOptions& options) {
   command.add_option("-o", options.output, "Where results.csv, report.html and the points go")
       ->required()
       ->type_name("DIR");
-  command
-      .add_option_function<std::string>(
-          "-j", [&](const std::string& text) { options.at_once = parse_count("-j", text); },
-          "Points at a time (default: one for each core; on Slurm, all)")
-      ->type_name("N");
+  add_parallelism(command, options.at_once, "Points at a time (default: one for each core; on Slurm, all)");
   command.add_flag("--slurm", options.slurm, "Run the points as job arrays on a Slurm cluster");
-  command.footer("The same call again runs only the points that DIR does not have yet.");
+  add_examples(command, "The same call again runs only the points that DIR does not have yet.",
+               {"coarsening -o study", "plan.toml -o study --slurm"});
   return &command;
 }
 
@@ -171,7 +206,8 @@ CLI::App* add_synth(CLI::App& app, SynthOptions& options) {
   command.add_option("--liberty", options.liberty, "The cell library (default: Debian's osu018)")
       ->type_name("FILE");
   add_program_options(command, options);
-  command.footer("What follows -- goes to the program.");
+  add_examples(command, "What follows -- goes to the program.",
+               {"warp_manager -s sm.resource_management=warp"});
   return &command;
 }
 
@@ -180,6 +216,7 @@ CLI::App* add_config(CLI::App& app, ConfigOptions& options) {
   add_config_options(command, options.config);
   command.add_flag("--reference", options.reference, "Print every key, stall label and counter as Markdown")
       ->excludes("-c", "-s");
+  add_examples(command, "", {"-c v100 -s gpu.sm_count=4 > small.toml"});
   return &command;
 }
 
@@ -203,6 +240,7 @@ int dispatch(const std::vector<const char*>& words) {
   }
 
   RunOptions run;
+  AdviseOptions advise;
   OptOptions opt;
   SweepOptions sweep;
   SynthOptions synth;
@@ -213,6 +251,7 @@ int dispatch(const std::vector<const char*>& words) {
   app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
   app.require_subcommand(1);
   const CLI::App* const is_run = add_run(app, run);
+  const CLI::App* const is_advise = add_advise(app, advise);
   app.add_subcommand("cc", "Build a CUDA program, in place of nvcc");
   const CLI::App* const is_opt = add_opt(app, opt);
   const CLI::App* const is_report = add_report(app, report);
@@ -221,16 +260,18 @@ int dispatch(const std::vector<const char*>& words) {
   const CLI::App* const is_config = add_config(app, config);
   const CLI::App* const is_list =
       app.add_subcommand("list", "List the bundled machines, workloads, studies and Verilog blocks");
+  app.footer("To begin: heddle run spmv\nEach command has its own --help.");
   if (words.size() < 2) {
     print_aside(app.help());
     return kExitWrongCall;
   }
   check_subcommand(app, words[1]);
 
-  const auto ours_end = words[1] == is_run->get_name() || words[1] == is_synth->get_name()
-                            ? std::ranges::find(words, std::string_view("--"))
-                            : words.end();
-  if (ours_end != words.end()) synth.arguments = run.arguments = {ours_end + 1, words.end()};
+  const bool runs_program =
+      words[1] == is_run->get_name() || words[1] == is_advise->get_name() || words[1] == is_synth->get_name();
+  const auto ours_end = runs_program ? std::ranges::find(words, std::string_view("--")) : words.end();
+  if (ours_end != words.end())
+    synth.arguments = advise.arguments = run.arguments = {ours_end + 1, words.end()};
   try {
     app.parse(static_cast<int>(ours_end - words.begin()), words.data());
   } catch (const CLI::Success& help_or_version) {
@@ -241,6 +282,7 @@ int dispatch(const std::vector<const char*>& words) {
   }
 
   if (is_run->parsed()) return run_command(run);
+  if (is_advise->parsed()) return advise_command(advise);
   if (is_sweep->parsed()) return sweep_command(sweep);
   if (is_opt->parsed()) opt_command(opt);
   if (is_synth->parsed()) synth_command(synth);

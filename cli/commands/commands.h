@@ -23,6 +23,19 @@ struct RunOptions : RunRequest {
 /// Returns the exit status.
 int run_command(const RunOptions& options);
 
+/// Of a command whose program ended so.
+int exit_status(const Result& result);
+
+struct AdviseOptions : RunRequest {
+  model::ConfigRequest config;
+  std::string output = "heddle-advice";
+  std::vector<std::string> inputs;
+  std::optional<size_t> at_once;
+};
+
+/// Returns the exit status.
+int advise_command(const AdviseOptions& options);
+
 /// Takes nvcc's command line, and returns the exit status.
 int cc_command(const std::vector<std::string>& words);
 

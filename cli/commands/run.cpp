@@ -44,6 +44,8 @@ void warn_of_empty_trace(const Result& result) {
                   hint));
 }
 
+}  // namespace
+
 int exit_status(const Result& result) {
   switch (result.status) {
     case Status::kFault:
@@ -58,8 +60,6 @@ int exit_status(const Result& result) {
   }
   return result.exit_code;
 }
-
-}  // namespace
 
 int run_command(const RunOptions& options) {
   const model::Config config = model::load_config(options.config, machine_directory());

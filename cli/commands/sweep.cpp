@@ -24,8 +24,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kTableFile = "results.csv";
-
 /// By workload, then by design.
 std::vector<Point> make_points(const Plan& plan, const Grid& grid) {
   const std::string build = hash_of_build();

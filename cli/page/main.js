@@ -1,3 +1,4 @@
+import { showAdvice } from "./advice/page.js";
 import { drawCharts } from "./charts/figure.js";
 import { showComparison } from "./comparison/page.js";
 import { data } from "./data.js";
@@ -8,6 +9,7 @@ import { showSweep } from "./sweep/page.js";
 if (data.kind === "run") showRun(data);
 if (data.kind === "comparison") showComparison(data);
 if (data.kind === "sweep") showSweep(data);
+if (data.kind === "advice") showAdvice(data);
 
 drawCharts(document.body);
 addEventListener("resize", () => drawCharts(document.body));

@@ -153,7 +153,35 @@ interface SweepData extends Lead {
   points: SweepPoint[];
 }
 
-type PageData = (RunData | ComparisonData | SweepData) & { glossary: Glossary };
+interface Trial {
+  set: Record<string, string | number>;
+  command: string;
+  folder: string;
+  total: Metrics;
+}
+
+interface Change extends Trial {
+  name: string;
+  kind: "software" | "hardware";
+  speedup: number;
+  energy_ratio: number;
+  output_matches: boolean;
+  helps: boolean;
+  reason: string;
+  cost_in_words: string;
+}
+
+interface AdviceData extends Lead {
+  kind: "advice";
+  program: string;
+  machine: string;
+  baseline: Trial;
+  /** The fastest first. */
+  changes: Change[];
+  combination?: Change;
+}
+
+type PageData = (RunData | ComparisonData | SweepData | AdviceData) & { glossary: Glossary };
 
 // Charts and tables.
 

@@ -11,6 +11,21 @@ namespace {
 constexpr std::string_view kPageStart = "<!doctype html>\n<!-- A report of heddle. -->\n";
 constexpr uint64_t kMaxFrameBytes = 1 << 22;
 
+JsonObject point_data(const SweepRow& row, const SweepRow* baseline) {
+  JsonObject data;
+  data.add("workload", row.workload)
+      .add("values", row.values)
+      .add("status", row.status)
+      .add("reason", row.reason);
+  if (!row.costs.empty()) data.add("area_um2", row.costs.front().second);
+  if (row.result) data.add("folder", row.folder);
+  if (baseline != nullptr)
+    data.add("total", metrics_data(Scope(*row.result, speedup(*baseline->result, *row.result))));
+  return data;
+}
+
+}  // namespace
+
 std::string page(const char* kind, const Lead& lead, JsonObject data) {
   data.add("kind", kind)
       .add("findings", lead.findings)
@@ -28,21 +43,6 @@ std::string page(const char* kind, const Lead& lead, JsonObject data) {
   }
   return html + "</script>\n";
 }
-
-JsonObject point_data(const SweepRow& row, const SweepRow* baseline) {
-  JsonObject data;
-  data.add("workload", row.workload)
-      .add("values", row.values)
-      .add("status", row.status)
-      .add("reason", row.reason);
-  if (!row.costs.empty()) data.add("area_um2", row.costs.front().second);
-  if (row.result) data.add("folder", row.folder);
-  if (baseline != nullptr)
-    data.add("total", metrics_data(Scope(*row.result, speedup(*baseline->result, *row.result))));
-  return data;
-}
-
-}  // namespace
 
 std::string run_page(const Result& result) { return page("run", lead_of(result), run_data(result)); }
 

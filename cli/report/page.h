@@ -4,6 +4,8 @@
 #include <span>
 #include <string>
 
+#include "cli/report/json_text.h"
+#include "cli/report/lead.h"
 #include "cli/report/rivals.h"
 #include "cli/result/result.h"
 #include "cli/result/sweep_results.h"
@@ -11,6 +13,9 @@
 namespace heddle::cli {
 
 inline constexpr const char* kPageFile = "report.html";
+
+/// `kind` and `data` are as cli/page/types.d.ts declares them.
+std::string page(const char* kind, const Lead& lead, JsonObject data);
 
 std::string run_page(const Result& result);
 std::string comparison_page(std::span<const StoredResult> results);

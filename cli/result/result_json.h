@@ -17,6 +17,8 @@ std::string to_json(const Result& result);
 std::string to_json(const Timeline& timeline);
 std::string to_json(const LongestLaunch& launch);
 std::string json_string(std::string_view text);
+/// The same JSON, with a line for each value.
+std::string indented(const std::string& json);
 
 /// Throws std::runtime_error, which names the file and the place in it, unless it holds a result.
 /// Keys that a later version may have added are skipped.

@@ -132,6 +132,8 @@ std::string to_json(const Result& result) {
 std::string to_json(const Timeline& timeline) { return Writer(model::Config()).convert(timeline).dump(); }
 std::string to_json(const LongestLaunch& launch) { return Writer(model::Config()).convert(launch).dump(); }
 
+std::string indented(const std::string& json) { return Json::parse(json).dump(2) + '\n'; }
+
 std::string json_string(std::string_view text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }

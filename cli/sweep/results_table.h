@@ -11,6 +11,8 @@
 
 namespace heddle::cli {
 
+inline constexpr const char* kTableFile = "results.csv";
+
 inline bool is_ok(const SweepRow& row) { return row.status == point_status::kOk; }
 
 /// The rows of the workload that has this one. The first is its baseline.

@@ -15,6 +15,9 @@ inline void append(Words& words, const Words& more) { words.insert(words.end(), 
 /// Splits at blanks outside quotes. Throws std::runtime_error, which names `origin`, for an open quote.
 Words split_flags(std::string_view text, std::string_view origin);
 
+/// Quoted where a shell needs that.
+std::string shell_line(const Words& words);
+
 bool starts_with_any(std::string_view word, std::initializer_list<std::string_view> prefixes);
 
 }  // namespace heddle

@@ -1,4 +1,4 @@
-// What the three kinds of page share: the bar at the top, the lead, tiles of figures, and sections.
+// What all kinds of page share: the bar at the top, the lead, tiles of figures, and sections.
 import { figureOf } from "../data.js";
 import { printable, quantity } from "../format.js";
 import { element } from "./dom.js";

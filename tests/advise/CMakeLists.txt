@@ -1,0 +1,1 @@
+heddle_test(advise_tests heddle_test_command)
