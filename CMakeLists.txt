@@ -16,6 +16,7 @@ add_subdirectory(runtime)
 add_subdirectory(cli)
 heddle_share(configs configs)
 heddle_share(workloads workloads)
+include(cmake/Package.cmake)
 
 if(HEDDLE_TESTS)
   enable_testing()
