@@ -173,6 +173,8 @@ void add_accumulations(Forms& forms, const char* type, OpClass op_class) {
   const auto add = [&](const char* operation, Handler handler) {
     forms.add({"accumulate", operation, type},
               across_lanes(handler, op_class, kOperands<T>, kOperands<T, Word>));
+    forms.add({"accumulate sync", operation, type},
+              across_lanes(handler, op_class, kOperands<T>, kOperands<T, Word, Word>));
   };
   add("add", accumulate<Sum, std::plus<>{}>);
   add("min", accumulate<T, kMinimum>);

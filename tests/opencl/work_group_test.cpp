@@ -87,6 +87,26 @@ TEST_P(EachLowering, WholeGroupsMaySkipACallAndSomeMayLeaveAfterIt) {
   EXPECT_EQ(outcome.out, std::to_string(32 * 20 + (32 + 63) * 16) + "\n") << outcome;
 }
 
+TEST_P(EachLowering, AWarpMayReachACallByTwoPaths) {
+  for (const int group : {8, 16, 40, 64}) {
+    for (const Words& mode : {Words{}, Words{"--functional"}}) {
+      const auto sum_after = [&](const std::string& call) {
+        return run("int r = 0; if (l < 4 || p[i] >= 0) r = " + call + "; p[i] = r;", group, group, mode).out;
+      };
+      EXPECT_EQ(sum_after("work_group_reduce_add(1)"), std::to_string(group * group) + "\n");
+      EXPECT_EQ(sum_after("work_group_scan_inclusive_add(1)"),
+                std::to_string(group * (group + 1) / 2) + "\n");
+    }
+  }
+}
+
+TEST_P(EachLowering, OtherPassesFollowTheGroupFromLaunchToLaunch) {
+  for (const char* pass : {"compiler.coarsen=2", "compiler.ccc=auto"})
+    EXPECT_THAT(
+        on_gen9({lowering(GetParam()), pass}, {HEDDLE_OPENCL_PROGRAMS, "--", "groups", "32", "64", "8x6"}),
+        Passes());
+}
+
 struct Cost {
   int barriers, store_instructions, store_messages, load_messages;
 

@@ -29,6 +29,8 @@ class Candidates {
   /// Throws Refusal if the kernel cannot be flattened.
   Candidates(const ir::Function& kernel, const ir::Module& module, const Settings& settings);
 
+  const ir::Function& original() const { return original_; }
+
   Scheme scheme(uint32_t factor, const Launch& launch, const Target& target) const {
     return scheme_for(settings_, factor, launch.shape, target.warp_width);
   }

@@ -15,7 +15,6 @@ namespace {
 /// The estimate is rough, and merging slows a kernel that DRAM already bounds, so a factor must promise this.
 constexpr double kLeastGain = 1.25;
 
-/// It runs first among the passes, so it always gets the same kernel.
 class Coarsening : public Pass {
  public:
   explicit Coarsening(const Settings& settings) : settings_(settings) {}
@@ -23,7 +22,9 @@ class Coarsening : public Pass {
   std::string_view name() const override { return "coarsen"; }
 
   std::string run(ir::Function& kernel, Launch& launch, const Context& context) override {
-    if (!candidates_) candidates_.emplace(kernel, context.module, settings_);
+    // An earlier pass may have built the launch's shape into the kernel.
+    if (!candidates_ || candidates_->original() != kernel)
+      candidates_.emplace(kernel, context.module, settings_);
     if (context.explanation != nullptr) explain(launch, context);
     if (settings_.factor == 1) throw Refusal("the factor is 1");
     const uint32_t factor = settings_.factor ? *settings_.factor : choose(launch, context);

@@ -118,7 +118,10 @@ ir::Operand Group::scan_lanes_serially(const Call& call) const {
 ir::Operand Group::accumulate(const Call& call, const ir::Operand& value, uint32_t lanes) const {
   ir::Operand partial = copy(call, value);
   for (uint32_t next = 1; next < lanes; ++next) {
-    if (has_scalar_operations) {
+    if (has_scalar_operations && next == 1) {  // it gathers lanes that came by different paths
+      builder.emit("accumulate.sync." + call.combination(),
+                   {partial, partial, integer(next), integer(kAllLanes)});
+    } else if (has_scalar_operations) {
       builder.emit("accumulate." + call.combination(), {partial, partial, integer(next)});
     } else {
       const ir::Operand below = from_lane(call, partial, integer(next - 1));
