@@ -9,7 +9,7 @@
 namespace heddle::ptx {
 namespace {
 
-constexpr char kUnitMark = '#';
+constexpr const char* kUnitMark = "$of$unit$";
 
 // Below the windows and all allocations.
 constexpr uint64_t kFirstFunctionAddress = 0x1800'0000'0000;

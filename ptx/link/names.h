@@ -7,7 +7,8 @@
 
 namespace heddle::ptx {
 
-/// What a name that is local to a unit becomes if another unit has it too. No PTX name has this form.
+/// What a name that is local to a unit becomes if another unit has it too. It is a valid name of PTX, so a
+/// linked module can be printed, but of a form that no compiler makes.
 std::string unit_local_name(const std::string& name, size_t unit);
 
 /// What a pointer to a function holds. Nothing is stored there. It depends only on the name, so a pointer
