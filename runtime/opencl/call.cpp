@@ -66,6 +66,7 @@ cl_int Call::run(const char* name, const std::function<void(Call&)>& body) {
     } catch (const std::exception& error) {
       fail(CL_OUT_OF_RESOURCES, error.what());
     }
+    if (Object::is_any_end_awaited()) commands().watch_unfinished();
     commands().forget_finished();
     callbacks.swap(due_callbacks());
   }

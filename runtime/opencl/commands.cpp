@@ -176,11 +176,29 @@ void Commands::keep(const std::shared_ptr<void>& thing) {
 }
 
 void Commands::forget_finished() {
-  std::erase_if(unfinished_, [](const std::shared_ptr<Event>& event) {
+  std::vector<std::function<void()>> sequels;
+  std::erase_if(unfinished_, [&](const std::shared_ptr<Event>& event) {
     if (!event->has_ended()) return false;
+    if (event->task_.on_success && event->status() == CL_COMPLETE)
+      sequels.push_back(std::move(event->task_.on_success));
     event->task_ = {event->type};
     return true;
   });
+  for (const std::function<void()>& sequel : sequels) sequel();
+}
+
+void Commands::watch_unfinished() {
+  const runtime::HostFunction empty_call = [](std::optional<runtime::Cause>) { Call::run("", [](Call&) {}); };
+  // A full device lets other threads in, which change the list.
+  for (const std::shared_ptr<Event>& event : Events(unfinished_.begin(), unfinished_.end())) {
+    if (event->is_held() || event->has_ended() || std::exchange(event->is_watched_, true)) continue;
+    runtime::Stream aside = event->queue->stream;
+    try {
+      event->device_.queue().submit(aside, empty_call, {event->end.ticket});
+    } catch (const runtime::Error&) {
+      return;  // a fault has ended them all
+    }
+  }
 }
 
 Commands& commands() {

@@ -29,6 +29,7 @@ struct Task {
   std::function<void(runtime::Device&, runtime::Stream&)> submit{};
   std::vector<std::shared_ptr<void>> uses{};  ///< these live until it has ended
   uint64_t latency = 0;                       ///< the cycles for which it waits before it counts as started
+  std::function<void()> on_success{};         ///< called with the lock; it must not throw
 };
 
 /// A user event, or a command. The device gets a command only once all the user events that it depends on
@@ -88,6 +89,7 @@ class Event final : public ObjectOf<Event, cl_event, CL_INVALID_EVENT> {
   Events awaited_;       ///< their failure is its own
   Events predecessors_;  ///< in its queue
   bool released_ = false;
+  bool is_watched_ = false;
   cl_int outcome_ = CL_COMPLETE;
   std::vector<Listener> listeners_;
 };
@@ -121,6 +123,8 @@ class Commands {
   /// Keeps something alive until all that there are now have ended.
   void keep(const std::shared_ptr<void>& thing);
   void forget_finished();
+  /// Has each that the device has be forgotten when it ends, even if the program makes no further call.
+  void watch_unfinished();
 
  private:
   void submit_released();

@@ -27,6 +27,8 @@ class Object : public std::enable_shared_from_this<Object> {
   bool release();
   /// The callback comes after the object's end, and before those that were added earlier.
   void call_at_end(std::function<void()> callback) { callbacks_.push_back(std::move(callback)); }
+  /// Whether an object with such a callback lives only because another needs it.
+  static bool is_any_end_awaited();
 
  protected:
   void* address() const { return handle_; }

@@ -31,15 +31,37 @@ void* allocate(Call& call, cl_context handle, cl_svm_mem_flags flags, size_t byt
   return runtime::pointer_to(block->begin);
 }
 
-/// Kernels may reach a block through any pointer, so it outlives all commands that there are.
-void give_up(Context& context, void* pointer) {
-  if (pointer == nullptr) return;
-  const auto block = context.shared_blocks.extract(address_of(pointer));
-  require(!block.empty(), "the pointer is not from clSVMAlloc, or has been freed");
-  commands().keep(block.mapped());
+using Block = std::weak_ptr<Allocation>;
+
+/// None for a null pointer.
+Block block_to_free(const Context& context, void* pointer) {
+  if (pointer == nullptr) return {};
+  const auto found = context.shared_blocks.find(address_of(pointer));
+  require(found != context.shared_blocks.end(), "the pointer is not from clSVMAlloc, or has been freed");
+  return found->second;
 }
 
-void free_now(Call& /*call*/, cl_context context, void* pointer) { give_up(Context::of(context), pointer); }
+/// Kernels may reach a block through any pointer, so it outlives all commands that there are.
+void give_up(Context& context, const Block& block) {
+  const std::shared_ptr<Allocation> allocation = block.lock();
+  if (!allocation) return;
+  context.shared_blocks.erase(allocation->begin);
+  commands().keep(allocation);
+}
+
+void free_now(Call& /*call*/, cl_context handle, void* pointer) {
+  Context& context = Context::of(handle);
+  give_up(context, block_to_free(context, pointer));
+}
+
+Task freeing(const std::shared_ptr<Context>& context, const std::vector<void*>& pointers) {
+  std::vector<Block> blocks;
+  blocks.reserve(pointers.size());
+  for (void* pointer : pointers) blocks.push_back(block_to_free(*context, pointer));
+  return {.type = CL_COMMAND_SVM_FREE, .on_success = [context, blocks] {
+            for (const Block& block : blocks) give_up(*context, block);
+          }};
+}
 
 void enqueue_free(Call& call, cl_command_queue queue, cl_uint pointer_count, void** list,
                   FreeFunction function, void* user_data, cl_uint count, const cl_event* wait_list,
@@ -47,11 +69,7 @@ void enqueue_free(Call& call, cl_command_queue queue, cl_uint pointer_count, voi
   const Order order(call, queue, count, wait_list, event);
   require((pointer_count == 0) == (list == nullptr), "the list of pointers and its length disagree");
   std::vector<void*> pointers(list, list + pointer_count);
-  if (function == nullptr) {
-    order.place({CL_COMMAND_SVM_FREE});
-    for (void* pointer : pointers) give_up(*order.queue.context, pointer);
-    return;
-  }
+  if (function == nullptr) return order.place(freeing(order.queue.context, pointers));
   const runtime::HostFunction call_back = [=](std::optional<runtime::Cause>) mutable {
     function(queue, pointer_count, pointers.data(), user_data);
   };

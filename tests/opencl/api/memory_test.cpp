@@ -1,4 +1,6 @@
 // Buffers, their copies and mappings, and shared virtual memory.
+#include <future>
+
 #include "tests/opencl/api/driver.h"
 
 namespace heddle::test {
@@ -127,6 +129,43 @@ TEST_F(OpenClMemory, KernelsFollowTheHostsPointersThroughSharedVirtualMemory) {
   EXPECT_TRUE(query<cl_bool>(clGetMemObjectInfo, alias, CL_MEM_USES_SVM_POINTER));
   EXPECT_EQ(read(alias), Ints{9});
   EXPECT_EQ(clSVMAlloc(context, CL_MEM_SVM_ATOMICS, 4, 0), nullptr);
+}
+
+TEST_F(OpenClMemory, ADestructorCallbackComesWithoutAFurtherCall) {
+  cl_kernel kernel = kernel_of(kIncrement);
+  for (const bool is_held : {false, true}) {
+    cl_event gate = create(clCreateUserEvent, context);
+    if (is_held) {
+      EXPECT_OK(clEnqueueBarrierWithWaitList(queue, 1, &gate, nullptr));
+    }
+    cl_mem buffer = buffer_of(counting(4));
+    set(kernel, buffer);
+    EXPECT_OK(enqueue(kernel, {4}));
+    static std::promise<void> ended;
+    ended = {};
+    const std::future<void> end = ended.get_future();
+    EXPECT_OK(clSetMemObjectDestructorCallback(buffer, [](cl_mem, void*) { ended.set_value(); }, nullptr));
+    EXPECT_OK(clReleaseMemObject(buffer));
+    EXPECT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    EXPECT_OK(clFlush(queue));
+    ASSERT_EQ(end.wait_for(std::chrono::seconds(30)), std::future_status::ready);
+    EXPECT_OK(clFinish(queue));
+  }
+}
+
+TEST_F(OpenClMemory, SharedMemoryLastsUntilTheCommandThatFreesItRuns) {
+  void* block = clSVMAlloc(context, CL_MEM_READ_WRITE, 4, 0);
+  cl_command_queue other = create(clCreateCommandQueue, context, device, 0);
+  cl_event gate = create(clCreateUserEvent, context);
+  EXPECT_OK(clEnqueueSVMFree(other, 1, &block, nullptr, nullptr, 1, &gate, nullptr));
+  const int nine = 9;
+  EXPECT_OK(clEnqueueSVMMemFill(queue, block, &nine, 4, 4, NO_EVENTS));
+  EXPECT_OK(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_READ, block, 4, NO_EVENTS));
+  EXPECT_EQ(*static_cast<int*>(block), 9);
+  EXPECT_OK(clSetUserEventStatus(gate, CL_COMPLETE));
+  EXPECT_OK(clFinish(other));
+  EXPECT_EQ(clEnqueueSVMMemFill(queue, block, &nine, 4, 4, NO_EVENTS), CL_INVALID_VALUE);
+  EXPECT_EQ(clEnqueueSVMFree(other, 1, &block, nullptr, nullptr, NO_EVENTS), CL_INVALID_VALUE);
 }
 
 TEST_F(OpenClMemory, WhatTheDeviceLacksIsRefused) {
