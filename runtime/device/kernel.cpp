@@ -48,13 +48,23 @@ Kernel::Kernel(std::string name, const ptx::KernelLibrary& library, const Variab
       config_(config),
       limits_(limits),
       target_(target_of(config, display_name_)),
-      passes_(passes_of(config, library.uses_group_functions(name_))) {}
+      uses_group_functions_(library.uses_group_functions(name_)),
+      passes_(passes_of(config, uses_group_functions_)) {}
 
 const ptx::Program& Kernel::unconstrained_program() { return *unconstrained(original_).program; }
 
 uint32_t Kernel::max_block_threads() {
   const uint32_t bound = unconstrained_program().max_block_threads;
   return std::min(config_.sm.max_block_threads, bound > 0 ? bound : UINT32_MAX);
+}
+
+uint32_t Kernel::shared_bytes(const ptx::Dim3& block) {
+  if (!uses_group_functions_) return unconstrained_program().shared_bytes;
+  if (const auto known = shared_bytes_.find(block); known != shared_bytes_.end()) return known->second;
+  // Their lowering is the first pass. The others take only the room that is left.
+  ptx::Launch launch{.shape = {.grid = {}, .block = block}};
+  Version lowered{library_.rewrite(name_, {passes_.front()}, target_, launch)};
+  return shared_bytes_[block] = unconstrained(lowered).program->shared_bytes;
 }
 
 uint32_t Kernel::blocks_per_sm(const ptx::LaunchShape& shape) {

@@ -44,6 +44,9 @@ class Kernel {
 
   uint32_t max_block_threads();
 
+  /// Its static shared memory, with what its work-group functions need in such a block.
+  uint32_t shared_bytes(const ptx::Dim3& block);
+
   /// How many blocks of that size an SM holds; none if they cannot run.
   uint32_t blocks_per_sm(const ptx::LaunchShape& shape);
 
@@ -72,9 +75,11 @@ class Kernel {
   const model::Config& config_;
   const Limits& limits_;
   ptx::Target target_;
+  bool uses_group_functions_;
   ptx::Passes passes_;
   Version original_;
   std::list<Version> versions_;
+  std::map<ptx::Dim3, uint32_t> shared_bytes_;  ///< by block
   /// What the passes made of recent launches.
   std::map<ptx::Launch, std::pair<Version*, ptx::Launch>> plans_;
 };

@@ -164,6 +164,14 @@ void get_argument_info(Call& /*call*/, cl_kernel handle, cl_uint index, cl_kerne
   }
 }
 
+ptx::Dim3 largest_shape(Call& call, const Kernel& kernel) {
+  const size_t most = largest_group(call.config());
+  const std::vector<size_t>& required = kernel.signature.required_size;
+  ptx::Dim3 shape{static_cast<uint32_t>(most)};
+  for (size_t axis = 0; axis < required.size(); ++axis) shape[axis] = static_cast<uint32_t>(required[axis]);
+  return shape.count() <= most ? shape : ptx::Dim3{static_cast<uint32_t>(most)};
+}
+
 void get_work_group_info(Call& call, cl_kernel handle, cl_device_id device, cl_kernel_work_group_info name,
                          size_t room, void* place, size_t* size) {
   const Kernel& kernel = Kernel::of(handle);
@@ -178,7 +186,7 @@ void get_work_group_info(Call& call, cl_kernel handle, cl_device_id device, cl_k
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
       return answer.as<size_t>(call.config().sm.warp_width);
     case CL_KERNEL_LOCAL_MEM_SIZE:
-      return answer.as<cl_ulong>(kernel.code.unconstrained_program().shared_bytes +
+      return answer.as<cl_ulong>(kernel.code.shared_bytes(largest_shape(call, kernel)) +
                                  kernel.local_argument_bytes());
     case CL_KERNEL_PRIVATE_MEM_SIZE:
       return answer.as<cl_ulong>(kernel.code.unconstrained_program().local_bytes);

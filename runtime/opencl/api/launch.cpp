@@ -90,9 +90,8 @@ runtime::KernelLaunch prepare(runtime::Device& device, const Kernel& kernel, con
   return launch;
 }
 
-uint32_t checked_local_bytes(const model::Config& config, const Kernel& kernel) {
-  const uint64_t dynamic = kernel.local_argument_bytes(),
-                 all = dynamic + kernel.code.unconstrained_program().shared_bytes;
+uint32_t checked_local_bytes(const model::Config& config, const Kernel& kernel, const ptx::Dim3& group) {
+  const uint64_t dynamic = kernel.local_argument_bytes(), all = dynamic + kernel.code.shared_bytes(group);
   if (all <= runtime::default_shared_limit(config)) return static_cast<uint32_t>(dynamic);
   throw Refusal(
       CL_OUT_OF_RESOURCES,
@@ -120,7 +119,7 @@ void launch(const Order& order, cl_command_type type, cl_kernel handle, cl_uint 
   ptx::LaunchShape shape = shape_of(config, kernel, global, local);
   if (shape.grid.count() == 0) return order.place(std::move(task));
 
-  shape.dynamic_shared_bytes = checked_local_bytes(config, kernel);
+  shape.dynamic_shared_bytes = checked_local_bytes(config, kernel, shape.block);
   runtime::KernelLaunch work = prepare(order.call.device(), kernel, shape);
   work.environment = environment_of(global, offsets);
   work.padding = kBufferAlignment;
