@@ -11,7 +11,10 @@
 #include "runtime/host/process.h"
 #include "runtime/host/temporary_folder.h"
 #include "runtime/host/toolchain.h"
+#include "runtime/opencl/compile/char_pairs.h"
 #include "runtime/opencl/compile/features.h"
+#include "runtime/opencl/compile/initializers.h"
+#include "runtime/opencl/compile/inline_functions.h"
 #include "runtime/opencl/compile/signatures.h"
 #include "runtime/opencl/compile/source_file.h"
 
@@ -42,11 +45,11 @@ Words clang_for_ptx(const Toolchain& tools, const CompilerOptions& options) {
 /// Programs reinterpret memory through pointers of any type, as other drivers let them.
 Words front_end(const Toolchain& tools, const CompilerOptions& options) {
   Words command = clang_for_ptx(tools, options);
-  append(command,
-         {"-xcl", "-cl-kernel-arg-info", "-gline-directives-only", "-fno-strict-aliasing", "-U__CUDA_ARCH__",
-          "-D__OPENCL_VERSION__=300", "-Wno-error=incompatible-pointer-types", "-Xclang",
-          fmt::format("-cl-ext=-all,+cl_clang_storage_class_specifiers,+{},+{}", fmt::join(kExtensions, ",+"),
-                      fmt::join(kFeatures, ",+"))});
+  append(command, {"-xcl", "-cl-kernel-arg-info", "-gline-directives-only", "-fno-strict-aliasing",
+                   "-fdiscard-value-names", "-U__CUDA_ARCH__", "-D__OPENCL_VERSION__=300",
+                   "-Wno-error=incompatible-pointer-types", "-Xclang",
+                   fmt::format("-cl-ext=-all,+cl_clang_storage_class_specifiers,+{},+{}",
+                               fmt::join(kExtensions, ",+"), fmt::join(kFeatures, ",+"))});
   if (std::ranges::count(options.clang_flags, "-cl-std=CL3.0") > 0) {
     for (const char* feature : kFeatures)
       command.push_back(fmt::format("-D{}=1", feature));  // clang knows only some
@@ -88,6 +91,23 @@ std::string identity(const Words& command, const Toolchain& tools, const std::st
   return all;
 }
 
+Binary translate(const Words& front, const Words& back, const std::string& folder) {
+  const std::string llvm_file = folder + "/program.ll", ptx_file = folder + "/program.ptx";
+  Binary object;
+  object.log = run(front, {"-S", "-emit-llvm", "-o", llvm_file});
+  std::string llvm = read_file(llvm_file, UINT64_MAX);
+  if (lacks_functions(llvm)) {
+    run(front, {"-fgnu89-inline", "-w", "-S", "-emit-llvm", "-o", llvm_file});
+    llvm = with_inline_functions(llvm, read_file(llvm_file, UINT64_MAX));
+  }
+  write_file(llvm_file, with_char_pairs_as_shorts(with_padded_initializers(llvm)));
+  object.log += run(back, {"-S", "-Xclang", "-disable-llvm-passes", llvm_file, "-o", ptx_file});
+  object.units = {read_file(ptx_file, UINT64_MAX)};
+  object.kernels = read_signatures(llvm);
+  object.compiler = read_compiler(llvm);
+  return object;
+}
+
 }  // namespace
 
 Binary compile(const std::string& source, const CompilerOptions& options, const Headers& headers) {
@@ -104,14 +124,7 @@ Binary compile(const std::string& source, const CompilerOptions& options, const 
       is_regular_file(entry) ? Binary::parse(read_file(entry, UINT64_MAX)) : std::nullopt;
   if (!object) {
     const TemporaryFolder work(path.parent_path(), "the cache (HEDDLE_CACHE_DIR moves it)");
-    const std::string llvm_file = work.path() + "/program.ll", ptx_file = work.path() + "/program.ptx";
-    object.emplace().log = run(command, {"-S", "-emit-llvm", "-o", llvm_file});
-    object->log += run(clang_for_ptx(tools, options),
-                       {"-S", "-Xclang", "-disable-llvm-passes", llvm_file, "-o", ptx_file});
-    const std::string llvm = read_file(llvm_file, UINT64_MAX);
-    object->units = {read_file(ptx_file, UINT64_MAX)};
-    object->kernels = read_signatures(llvm);
-    object->compiler = read_compiler(llvm);
+    object = translate(command, clang_for_ptx(tools, options), work.path());
     write_file(entry, object->serialize());
   }
   for (Signature& kernel : object->kernels) kernel.tells_arguments = options.tells_arguments;

@@ -137,5 +137,88 @@ TEST_F(OpenClPrograms, AKernelWithImagesLeavesTheOthersAlone) {
             Ints{4});
 }
 
+constexpr const char* kOptimizedOrNot[] = {"", "-cl-opt-disable"};
+
+TEST_F(OpenClPrograms, InitializedThreeVectorsTakeTheRoomOfFour) {
+  constexpr const char* kSource = R"(
+      typedef struct { float3 centre; float radius; } Ball;
+      typedef struct __attribute__((packed)) { char before; int3 middle; char after; } Packed;
+      constant float3 points[3] = {(float3)(1, 2, 3), (float3)(0), (float3)(7, 8, 9)};
+      constant Ball balls[2] = {{(float3)(1, 2, 3), 4}, {(float3)(5, 6, 7), 8}};
+      constant struct { char3 small; Ball ball; short3 two[2]; constant float3* point; } mixed[2] =
+          {{(char3)(1), {(float3)(2), 3}, {(short3)(4), (short3)(5, 6, 7)}, points + 2}};
+      constant long3 sparse[20] = {(long3)(1, 2, 3), (long3)(4, 5, 6)};
+      constant Packed packed[2] = {{1, (int3)(2), 3}, {4, (int3)(5), 6}};
+      constant char text[] = "<3 x i8> <1, 2, 3> >";
+      kernel void k(global int* p) {
+        const int zero = p[0], one = zero + 1;
+        const uchar3 own[3] = {(uchar3)(1, 2, 3), (uchar3)(4, 5, 6), (uchar3)(7, 8, 9)};
+        vstore8((int8)(points[2 * one].y, balls[one].radius, mixed[zero].two[1].z, mixed[zero].point->x, sparse[one].x,
+                       packed[one].after, own[2 * one].z, text[one]), 0, p);
+      })";
+  for (const char* options : kOptimizedOrNot)
+    EXPECT_EQ(results(kernel_of(kSource, options), 8), (Ints{8, 8, 7, 7, 4, 6, 9, '3'})) << options;
+}
+
+TEST_F(OpenClPrograms, PairsOfCharsPassToKernelsAndFunctionsAndBack) {
+  constexpr const char* kSource = R"(
+      #define CALLED __attribute__((noinline))
+      typedef struct { char2 pair; short after; char2 more[2]; } Holder;
+      CALLED uchar2 swapped(uchar2 pair) { return pair.yx; }
+      CALLED uchar2 same(uchar2 pair) { return pair; }
+      CALLED uchar2 low_bits(int unused, uchar2 a, uchar2 b) { return (a + b) & (uchar2)(7); }
+      CALLED Holder held(char2 pair) { Holder holder = {pair, 300, {-pair, pair.yx}}; return holder; }
+      kernel void k(global int* p, uchar2 first, char2 last) {
+        const Holder holder = held(last);
+        vstore8((int8)(convert_int2(swapped(same(first))), low_bits(0, first, (uchar2)(1, 2)).y, holder.pair.y, holder.after,
+                       holder.more[0].x, holder.more[1].x, max(last, (char2)(0)).x), 0, p);
+      })";
+  for (const char* options : kOptimizedOrNot) {
+    cl_kernel kernel = kernel_of(kSource, options);
+    cl_mem buffer = buffer_of(Ints(8));
+    set(kernel, buffer, cl_uchar2{{5, 200}}, cl_char2{{3, -4}});
+    EXPECT_OK(enqueue(kernel, {1}));
+    EXPECT_EQ(read(buffer), (Ints{200, 5, 2, -4, 300, -3, -4, 3})) << options;
+  }
+}
+
+TEST_F(OpenClPrograms, UnitsMayShareInlineFunctionsAndHaveTheSamePrivateNames) {
+  const std::string common = R"(
+      __attribute__((noinline)) inline int twice(int x) { return 2 * x; }
+      __attribute__((noinline)) static int own(int i) { return table[i]; })";
+  const std::string texts[] = {"static constant int table[] = {1, 2};" + common + R"(
+      int other(int i) { printf("b"); return twice(own(i)); })",
+                               "static constant int table[] = {30, 40};" + common + R"(
+      int other(int i);
+      kernel void k(global int* p) { printf("a"); *p = twice(own(*p)) + other(*p + 1); })"};
+  for (const char* options : kOptimizedOrNot) {
+    const cl_program parts[] = {source(texts[0].c_str()), source(texts[1].c_str())};
+    for (cl_program part : parts)
+      EXPECT_OK(clCompileProgram(part, 0, nullptr, options, 0, nullptr, nullptr, nullptr, nullptr))
+          << log_of(part);
+    cl_program program = create(clLinkProgram, context, 0, nullptr, "", 2, parts, nullptr, nullptr);
+    testing::internal::CaptureStdout();
+    const Ints found = results(create(clCreateKernel, program, "k"), 1);
+    EXPECT_EQ(testing::internal::GetCapturedStdout(), "ab");
+    EXPECT_EQ(found, Ints{64});
+  }
+}
+
+TEST_F(OpenClPrograms, AnArgumentMayTakeAllLocalMemoryThatWorkGroupFunctionsLeave) {
+  cl_kernel kernel = kernel_of(R"(
+      kernel void k(global int* p, local int* scratch) {
+        scratch[get_local_id(0)] = 1;
+        p[get_local_id(0)] = work_group_reduce_add(scratch[get_local_id(0)]);
+      })",
+                               "-cl-std=CL2.0");
+  const auto group = query<size_t>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
+  const auto taken = query<cl_ulong>(clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),
+             all = query<cl_ulong>(clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE);
+  EXPECT_OK(clSetKernelArg(kernel, 1, all - taken, nullptr));
+  EXPECT_EQ(results(kernel, group, {group}, {group}), Ints(group, static_cast<int>(group)));
+  EXPECT_OK(clSetKernelArg(kernel, 1, all, nullptr));
+  EXPECT_EQ(enqueue(kernel, {group}, {group}), CL_OUT_OF_RESOURCES);
+}
+
 }  // namespace
 }  // namespace heddle::test
