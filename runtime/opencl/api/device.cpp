@@ -13,8 +13,8 @@ namespace heddle::opencl {
 namespace {
 
 constexpr cl_version kVersion = CL_MAKE_VERSION(3, 0, 0);
-constexpr cl_device_fp_config kIeee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST |
-                                      CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
+constexpr cl_device_fp_config kIeee =
+    CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
 constexpr cl_device_atomic_capabilities kAtomics =
     CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |
     CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
@@ -159,9 +159,10 @@ void describe_driver(cl_device_info name, const Answer& answer) {
     case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE:
       return answer.as<cl_uint>(kBufferAlignment);
     case CL_DEVICE_SINGLE_FP_CONFIG:
+      // Arithmetic keeps subnormal numbers, but libclc's functions are built to flush them.
       return answer.as<cl_device_fp_config>(kIeee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     case CL_DEVICE_DOUBLE_FP_CONFIG:
-      return answer.as<cl_device_fp_config>(kIeee);
+      return answer.as<cl_device_fp_config>(kIeee | CL_FP_DENORM);
     case CL_DEVICE_GLOBAL_MEM_CACHE_TYPE:
       return answer.as<cl_device_mem_cache_type>(CL_READ_WRITE_CACHE);
     case CL_DEVICE_LOCAL_MEM_TYPE:

@@ -6,6 +6,7 @@
 #define FROM_LIBCLC __attribute__((overloadable))
 
 #include "atomics.cl"
+#include "conversions.cl"
 #include "copies.cl"
 #include "groups.cl"
 #include "math.cl"

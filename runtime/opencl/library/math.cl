@@ -31,6 +31,42 @@ UNARY(native_log, float, native_log2(x) * M_LN2_F)
 UNARY(native_log10, float, native_log2(x) * (M_LN2_F / M_LN10_F))
 BINARY(native_powr, float, native_exp2(native_log2(x) * y))
 
+// libclc's index a table by (int)NaN, which PTX makes INT_MIN. Beyond 709, exp(x) overflows before they do.
+static double half_of_large_exp(double x) { return exp(x / 2) / 2 * exp(x / 2); }
+
+static double positive_sinh(double x) {
+  if (x > 709) return half_of_large_exp(x);
+  const double grown = expm1(x);
+  return x < 0x1p-28 ? x : (grown + grown / (grown + 1)) / 2;
+}
+
+static double positive_cosh(double x) {
+  if (x > 709) return half_of_large_exp(x);
+  const double grown = exp(x);
+  return (grown + 1 / grown) / 2;
+}
+
+UNARY(sinh, double, copysign(positive_sinh(fabs(x)), x))
+UNARY(cosh, double, positive_cosh(fabs(x)))
+
+#define SCALING_PART(name, T, n, low, high)                                                         \
+  BUILT_IN T##n name(T##n x, int##n k) { return (T##n)(name(x.low, k.low), name(x.high, k.high)); } \
+  BUILT_IN T##n name(T##n x, int k) { return name(x, (int##n)k); }
+
+// libclc's make a number of NaN, or zero of a subnormal result. Three factors reach from any number to any
+// other. The smallest step comes first, so that only the last product can be both inexact and not negligible.
+#define LDEXP(T, Bits, most, fraction_bits)                                                 \
+  static T power_of_two_##T(int k) { return as_##T((Bits)(k + most) << fraction_bits); }    \
+  BUILT_IN T ldexp(T x, int k) {                                                            \
+    const int last = clamp(k, 1 - most, most), middle = clamp(k - last, 1 - most, most);    \
+    const int first = clamp(k - last - middle, 1 - most, most);                             \
+    return x * power_of_two_##T(first) * power_of_two_##T(middle) * power_of_two_##T(last); \
+  }                                                                                         \
+  VECTORS(SCALING_PART, ldexp, T)
+
+LDEXP(float, uint, 127, 23)
+LDEXP(double, ulong, 1023, 52)
+
 #define SMOOTH_STEP(T)               \
   FROM_LIBCLC T smoothstep(T, T, T); \
   BUILT_IN T smoothstep(double low, double high, T x) { return smoothstep((T)low, (T)high, x); }

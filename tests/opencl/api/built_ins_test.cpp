@@ -96,5 +96,76 @@ TEST_F(OpenClBuiltIns, SubGroupsAreWarps) {
             2);
 }
 
+TEST_F(OpenClBuiltIns, DoubleFunctionsTakeAnyArgument) {
+  std::vector<double> arguments{0, 1e-310, 1e-9, 0.3, 1, 20, 708.9, 710.4, 711, INFINITY, NAN};
+  for (int exponent = 15; exponent < 308; exponent += 4) arguments.push_back(std::pow(10.0, exponent));
+  for (const double argument : std::vector(arguments)) arguments.push_back(-argument);
+  cl_kernel kernel = kernel_of(R"(
+      kernel void k(global double* out, global const double* in) {
+        const double x = in[get_global_id(0)];
+        vstore4((double4)(sin(x), cos(x), sinh(x), cosh((double3)(x)).z), get_global_id(0), out);
+      })");
+  cl_mem out = buffer_of(std::vector<double>(4 * arguments.size()));
+  set(kernel, out, buffer_of(arguments));
+  EXPECT_OK(enqueue(kernel, {arguments.size()}));
+  std::vector<double> expected;
+  for (const double x : arguments)
+    expected.insert(expected.end(), {std::sin(x), std::cos(x), std::sinh(x), std::cosh(x)});
+  // Within 4 units in the last place, as the specification asks.
+  EXPECT_THAT(read<double>(out), testing::Pointwise(testing::NanSensitiveDoubleEq(), expected));
+}
+
+TEST_F(OpenClBuiltIns, LdexpRoundsOnceAndKeepsNan) {
+  const auto check = [&]<typename T>(T, const char* options) {
+    using Limits = std::numeric_limits<T>;
+    constexpr int kReach = 3 * Limits::max_exponent;
+    std::vector<T> values, expected;
+    Ints exponents;
+    for (const T value : {T{0}, Limits::denorm_min(), T{-1} / 3, 1 + Limits::epsilon(), Limits::max(),
+                          Limits::infinity(), Limits::quiet_NaN()}) {
+      for (int k = -kReach; k <= kReach; ++k) {
+        values.push_back(value);
+        exponents.push_back(k == -kReach ? INT32_MIN : k == kReach ? INT32_MAX : k);
+        expected.push_back(std::ldexp(value, exponents.back()));
+      }
+    }
+    cl_kernel kernel = kernel_of(R"(
+        kernel void k(global T* x, global int* n) { x[get_global_id(0)] = ldexp(x[get_global_id(0)], n[get_global_id(0)]); })",
+                                 options);
+    cl_mem buffer = buffer_of(values);
+    set(kernel, buffer, buffer_of(exponents));
+    EXPECT_OK(enqueue(kernel, {values.size()}));
+    const std::vector<T> found = read<T>(buffer);
+    for (size_t i = 0; i < found.size(); ++i)
+      ASSERT_TRUE(std::isnan(expected[i]) ? std::isnan(found[i]) : found[i] == expected[i])
+          << values[i] << ' ' << exponents[i];
+  };
+  check(float{}, "-DT=float");
+  check(double{}, "-DT=double");
+}
+
+TEST_F(OpenClBuiltIns, SaturatingConversionsMakeZeroOfNan) {
+  EXPECT_EQ(
+      results<int64_t>(kernel_of(R"(
+      kernel void k(global long* p) {
+        const double zero = *p, none = zero / zero;
+        const double4 x = (double4)(none, -2.5, 2.5, 1e30) + zero;
+        vstore16((long16)(convert_long4(convert_int4_sat(x)), convert_long4_sat_rtn(convert_float4(x)),
+                          convert_long4(convert_uchar4_sat_rtp(x)), convert_long4(convert_short4_sat_rte(-x))), 0, p);
+      })"),
+                       16),
+      (std::vector<int64_t>{0, -2, 2, INT32_MAX, 0, -3, 2, INT64_MAX, 0, 0, 3, 255, 0, 2, -2, INT16_MIN}));
+}
+
+TEST_F(OpenClBuiltIns, SubnormalNumbersArePromisedOnlyWhereFunctionsKeepThem) {
+  EXPECT_FALSE(query<cl_device_fp_config>(clGetDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG) &
+               CL_FP_DENORM);
+  EXPECT_TRUE(query<cl_device_fp_config>(clGetDeviceInfo, device, CL_DEVICE_DOUBLE_FP_CONFIG) & CL_FP_DENORM);
+  EXPECT_THAT(results<double>(kernel_of(R"(
+      kernel void k(global double* p) { vstore2((double2)(ldexp(1 + *p, -1030), exp2(*p - 1030)), 0, p); })"),
+                              2),
+              testing::Each(0x1p-1030));
+}
+
 }  // namespace
 }  // namespace heddle::test
