@@ -39,13 +39,14 @@ CompilerOptions::CompilerOptions(std::string_view text) {
       if (++i == words.size()) throw std::invalid_argument("'" + word + "' needs a value");
       append(clang_flags, {word, words[i]});
     } else if (starts_with_any(word, {"-D", "-U", "-I"}) ||
-               is_one_of(word,
-                         {"-w", "-Werror", "-cl-std=CL1.0", "-cl-std=CL1.1", "-cl-std=CL1.2", "-cl-std=CL2.0",
-                          "-cl-std=CL3.0", "-cl-single-precision-constant",
-                          "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-mad-enable", "-cl-denorms-are-zero",
-                          "-cl-no-signed-zeros", "-cl-unsafe-math-optimizations", "-cl-finite-math-only",
-                          "-cl-fast-relaxed-math"})) {
+               is_one_of(word, {"-w", "-Werror", "-cl-std=CL1.0", "-cl-std=CL1.1", "-cl-std=CL1.2",
+                                "-cl-std=CL2.0", "-cl-std=CL3.0", "-cl-single-precision-constant",
+                                "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-mad-enable",
+                                "-cl-no-signed-zeros", "-cl-unsafe-math-optimizations",
+                                "-cl-finite-math-only", "-cl-fast-relaxed-math"})) {
       clang_flags.push_back(word);
+    } else if (word == "-cl-denorms-are-zero") {  // clang ignores it for this target
+      append(clang_flags, {"-Xclang", "-fdenormal-fp-math-f32=preserve-sign"});
     } else if (word == "-cl-opt-disable") {
       optimizes = false;
     } else if (word == "-cl-kernel-arg-info") {

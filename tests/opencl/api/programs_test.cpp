@@ -220,5 +220,11 @@ TEST_F(OpenClPrograms, AnArgumentMayTakeAllLocalMemoryThatWorkGroupFunctionsLeav
   EXPECT_EQ(enqueue(kernel, {group}, {group}), CL_OUT_OF_RESOURCES);
 }
 
+TEST_F(OpenClPrograms, ArithmeticFlushesSubnormalNumbersOnlyIfAsked) {
+  constexpr const char* kSource = "kernel void k(global float* p) { *p += 0x1p-140f; }";
+  EXPECT_EQ(results<float>(kernel_of(kSource), 1)[0], 0x1p-140f);
+  EXPECT_EQ(results<float>(kernel_of(kSource, "-cl-denorms-are-zero"), 1)[0], 0);
+}
+
 }  // namespace
 }  // namespace heddle::test
