@@ -68,6 +68,7 @@ std::string to_json(const Advice& advice) {
   JsonObject data;
   data.add("format", kAdviceFormat)
       .add("finding", join(lead_of(advice).findings, " "))
+      .add("notes", lead_of(advice).notes)
       .add("baseline", trial_data(advice.baseline))
       .add("changes", json_array(advice.changes, change_data))
       .add("failures", json_array(advice.failures, failure));

@@ -118,8 +118,10 @@ std::string cost_in_words(const HardwareCost& cost) {
 Lead lead_of(const Advice& advice) {
   const bool helps = std::ranges::any_of(advice.changes, &Change::helps);
   Lead lead{helps ? what_helps(advice) : what_bounds(advice), lead_of(advice.baseline.result.value()).notes};
-  if (advice.baseline.outcome.status != point_status::kOk)
-    lead.notes.push_back(capitalized(advice.baseline.outcome.reason) + '.');
+  if (advice.baseline.differs_in_place)
+    lead.notes.emplace_back(
+        "The trials are not the run that heddle run gives here. Either the program varies by itself, or it "
+        "reads a file that --input must name.");
   if (std::ranges::any_of(advice.changes,
                           [](const Change& change) { return change.helps() && !change.output_matches; }))
     lead.notes.emplace_back(

@@ -15,6 +15,7 @@ namespace {
 /// A dearer choice must beat a cheaper one by this.
 constexpr double kMargin = 1.01;
 constexpr size_t kMostCombined = 5;
+constexpr ptrdiff_t kMostSynthesised = 3;
 /// A change may make a program spin for ever.
 constexpr uint64_t kMostSlowdown = 8, kLeastLimit = 100'000;
 
@@ -22,7 +23,7 @@ double energy_of(const Result& result) { return result.total.energy ? result.tot
 
 class Advisor {
  public:
-  explicit Advisor(Trials& trials) : trials_(trials), advice_{.baseline = trials.run({Settings()}).front()} {}
+  explicit Advisor(Trials& trials) : trials_(trials), advice_{.baseline = trials.run_baseline()} {}
 
   Advice advise() && {
     if (!advice_.baseline.result || !has_speed(baseline())) return std::move(advice_);
@@ -31,8 +32,8 @@ class Advisor {
     try_together();
     if (std::ranges::none_of(advice_.changes, &Change::helps))
       advice_.ideal_memory = best_of(run({Settings(1, {"memory.ideal", "l1"})}));
-    for (Change& change : advice_.changes) price(change);
-    if (advice_.combination) price(*advice_.combination);
+    for (Change& change : advice_.changes) price(change, &change - advice_.changes.data() < kMostSynthesised);
+    if (advice_.combination) price(*advice_.combination, true);
     return std::move(advice_);
   }
 
@@ -85,7 +86,7 @@ class Advisor {
       if (!best) continue;
       best->name = remedy.name;
       best->symptom = remedy.symptom;
-      if (remedy.block) best->blocks = {*remedy.block};
+      best->blocks = remedy.blocks;
       advice_.changes.push_back(std::move(*best));
     }
     std::ranges::stable_sort(advice_.changes, std::greater{}, &Change::speedup);
@@ -113,16 +114,18 @@ class Advisor {
     Lines names;
     for (const Change* part : parts) {
       names.push_back(part->name);
-      best->blocks.insert(best->blocks.end(), part->blocks.begin(), part->blocks.end());
+      for (const model::RtlBlock block : part->blocks) {
+        if (std::ranges::count(best->blocks, block) == 0) best->blocks.push_back(block);
+      }
     }
     best->name = join(names, " + ");
     best->symptom = "each helps alone";
     advice_.combination = std::move(best);
   }
 
-  /// Synthesis takes longer than a trial, so it is only for what helps.
-  void price(Change& change) const {
-    const bool skips_logic = !change.helps() && !change.blocks.empty();
+  /// Synthesis takes longer than a trial, so it is only for the first few that help.
+  void price(Change& change, bool leads) const {
+    const bool skips_logic = !(leads && change.helps()) && !change.blocks.empty();
     if (skips_logic) change.blocks.clear();
     change.cost = hardware_cost(baseline().config, change.trial.result.value().config, change.blocks);
     if (skips_logic) change.cost.note = "logic, not synthesised";

@@ -28,7 +28,8 @@ int64_t sm_bits(const model::Config& config) {
   const int64_t buffered_line = kTag + config.memory.line_bytes * (kByte + 1);
   return config.sm.registers * kWord + config.scratchpad.bytes * kByte + config.sm.max_blocks * kBlockSlot +
          cache_bits(l1.bytes, config) + cache_bits(config.instruction_cache.bytes, config) +
-         l1.mshr_entries * miss_register + l1.store_buffer_entries * buffered_line;
+         cache_bits(config.constant_cache.bytes, config) + l1.mshr_entries * miss_register +
+         l1.store_buffer_entries * buffered_line;
 }
 
 /// Two bits of state for each word of an L1. The L2 needs one, and keeps the owner in the word's place.
@@ -39,8 +40,11 @@ int64_t ownership_bits(const model::Config& config) {
 
 int64_t queue_bits(const model::Config& config) {
   const int64_t ports = int64_t{2} * (config.gpu.sm_count + config.l2.slices);
-  return ports * config.interconnect.queue_entries * config.interconnect.flit_bytes * kByte +
-         (kTag + config.memory.line_bytes * kByte) * config.dram.channels * config.dram.queue_entries;
+  const int64_t requests = config.l2.request_entries + config.l2.mshr_entries + config.l2.writeback_entries;
+  const int64_t line = kTag + config.memory.line_bytes * kByte;
+  return requests * config.l2.slices * line +
+         ports * config.interconnect.queue_entries * config.interconnect.flit_bytes * kByte +
+         line * config.dram.channels * config.dram.queue_entries;
 }
 
 double area_of(model::RtlBlock block, const model::Config& config) {
@@ -61,7 +65,9 @@ HardwareCost hardware_cost(const model::Config& before, const model::Config& aft
   Lines notes;
   if (after.dram.channels * after.dram.bytes_per_cycle > before.dram.channels * before.dram.bytes_per_cycle)
     notes.emplace_back("more pins");
-  if (after.interconnect.flit_bytes > before.interconnect.flit_bytes) notes.emplace_back("more wires");
+  if (after.interconnect.flit_bytes > before.interconnect.flit_bytes ||
+      after.l2.bytes_per_cycle > before.l2.bytes_per_cycle)
+    notes.emplace_back("more wires");
   try {
     for (const model::RtlBlock block : blocks) {
       std::future<double> earlier = std::async(std::launch::async, area_of, block, before);

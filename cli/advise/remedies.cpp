@@ -124,15 +124,18 @@ class Diagnosis {
       add({"warp-level management",
            percent(1 - occupancy) + " of the warp slots do no work",
            {only("sm.resource_management", "warp")},
-           RtlBlock::kWarpManager});
+           {RtlBlock::kWarpManager}});
     const double stalled = 1 - ratio(result_.total.stalls[Stall::kNoStall], result_.total.sm_cycles);
     if (stalled >= kBlockingShare)
-      add({"another warp scheduler", "the SMs issue nothing in " + percent(stalled) + " of their cycles",
-           other_choices("sm.scheduler"), RtlBlock::kWarpScheduler});
+      add({"another warp scheduler",
+           "the SMs issue nothing in " + percent(stalled) + " of their cycles",
+           other_choices("sm.scheduler"),
+           {RtlBlock::kWarpScheduler}});
   }
 
   void consider_capacity() {
-    const auto consider = [&](const char* limiter, const char* name, const char* key) {
+    const auto consider = [&](const char* limiter, const char* name, const char* key,
+                              std::vector<RtlBlock> blocks = {}) {
       const auto is_limited = [&](const KernelResult& kernel) {
         return kernel.occupancy.limiter == limiter &&
                ratio(kernel.metrics.cycles, result_.total.cycles) >= kWaitingShare;
@@ -142,11 +145,14 @@ class Diagnosis {
       add({name,
            fmt::format("an SM holds {} of {} warps, limited by {}", fitting_warps(*kernel, config_),
                        config_.sm.max_warps, limiter_in_words(kernel->occupancy)),
-           growing(key, {2})});
+           growing(key, {2}), std::move(blocks)});
     };
     consider("registers", "more registers", "sm.registers");
     consider("shared_memory", "more shared memory", "scratchpad.bytes");
-    consider("blocks", "more block slots", "sm.max_blocks");
+    consider("blocks", "more block slots", "sm.max_blocks", {RtlBlock::kWarpManager});
+    if (!mostly_issues(result_))
+      consider("warps", "more warp slots", "sm.max_warps",
+               {RtlBlock::kWarpManager, RtlBlock::kWarpScheduler});
   }
 
   void consider_queues() {
@@ -155,20 +161,32 @@ class Diagnosis {
     add({"more miss registers", waits({Stall::kMshrFull}, kBlockingShare), registers});
     add({"a larger store buffer", waits({Stall::kStoreBufferFull}, kBlockingShare),
          growing("l1.store_buffer_entries", {2, 4, 8})});
+    add({"longer queues in the L2",
+         memory_waits(),
+         {{times("l2.mshr_entries", 4)},
+          {times("l2.mshr_entries", 4), times("l2.request_entries", 4), times("l2.writeback_entries", 4)}}});
     // An access that is wider than the banks keeps the unit busy, with no conflict.
     if (result_.total.counters[model::Counter::kScratchpadAccesses] == 0) return;
-    add({"more shared-memory banks", waits({Stall::kBankConflict, Stall::kLsuBusy}, kBlockingShare),
-         growing("scratchpad.banks", {2}), RtlBlock::kScratchpadArbiter});
+    add({"more shared-memory banks",
+         waits({Stall::kBankConflict, Stall::kLsuBusy}, kBlockingShare),
+         growing("scratchpad.banks", {2}),
+         {RtlBlock::kScratchpadArbiter}});
   }
 
   void consider_caches() {
     add({"the other coherence protocol", memory_waits(), other_choices("memory.protocol")});
     add({"a larger L1", memory_waits(),
-         config_.l1.bytes > 0 ? growing("l1.bytes", {2, 4})
+         config_.l1.bytes > 0 ? growing("l1.bytes", {2, 4, 8})
                               : std::vector<Settings>{only("l1.bytes", std::to_string(kFirstL1Bytes))}});
-    add({"a larger L2", memory_waits(), growing("l2.bytes", {2, 4})});
+    add({"a larger L2", memory_waits(), growing("l2.bytes", {2, 8})});
     add({"a larger instruction cache", waits({Stall::kControl}, kWaitingShare),
-         growing("instruction_cache.bytes", {4})});
+         growing("instruction_cache.bytes", {2, 8})});
+    const model::Counters& counts = result_.total.counters;
+    const double misses =
+        ratio(counts[model::Counter::kConstantMisses], counts[model::Counter::kConstantAccesses]);
+    if (misses >= kBlockingShare)
+      add({"a larger constant cache", percent(misses) + " of the constant reads miss",
+           growing("constant_cache.bytes", {2, 8})});
   }
 
   void consider_bandwidth() {
@@ -181,7 +199,8 @@ class Diagnosis {
          {{times("dram.bytes_per_cycle", 2)}, channels}});
     add({"a wider interconnect",
          memory_waits(),
-         {{times("interconnect.flit_bytes", 2)},
+         {{times("l2.bytes_per_cycle", 2)},
+          {times("interconnect.flit_bytes", 2)},
           {times("interconnect.flit_bytes", 2), times("l2.bytes_per_cycle", 2)}}});
   }
 

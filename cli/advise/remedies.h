@@ -1,7 +1,6 @@
 // The changes that a run's stalls suggest.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,9 +14,9 @@ using Settings = std::vector<std::pair<std::string, std::string>>;
 
 struct Remedy {
   std::string name;
-  std::string symptom;                     ///< a clause on what suggests it
-  std::vector<Settings> choices;           ///< the cheapest first; the machine may not allow all
-  std::optional<model::RtlBlock> block{};  ///< the Verilog that it changes
+  std::string symptom;                    ///< a clause on what suggests it
+  std::vector<Settings> choices;          ///< the cheapest first; the machine may not allow all
+  std::vector<model::RtlBlock> blocks{};  ///< the Verilog that it changes
 };
 
 /// The result is of a timed run, with its lines.

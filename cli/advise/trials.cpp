@@ -3,15 +3,38 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include <fcntl.h>
+#include <fmt/core.h>
 #include <csignal>
 #include "cli/resources.h"
 #include "cli/result/result_json.h"
 #include "cli/rtl/verilator.h"
+#include "cli/run/supervisor.h"
 #include "cli/sweep/engine.h"
 #include "cli/sweep/snapshot.h"
 #include "model/system/config_schema.h"
+#include "runtime/host/files.h"
+#include "runtime/host/temporary_folder.h"
 
 namespace heddle::cli {
+namespace {
+
+/// Running a program blocks the signals that stop us, and Ctrl-C must work between the runs too.
+auto interruptibly(const auto& run) {
+  sigset_t blocked;
+  sigprocmask(SIG_SETMASK, nullptr, &blocked);
+  auto ending = run();
+  if (ending.interruption != 0) throw Interruption{ending.interruption};
+  sigprocmask(SIG_SETMASK, &blocked, nullptr);
+  return ending;
+}
+
+std::string fingerprint_of(const Result& result) {
+  return fmt::format("{} {} {} {}", result.total.cycles, result.total.thread_instructions,
+                     result.output_digest, result.exit_code);
+}
+
+}  // namespace
 
 Trials::Trials(Workload workload, model::ConfigRequest machine, const SweepFolder& folder,
                std::optional<size_t> at_once)
@@ -49,8 +72,8 @@ void Trials::give_up_after(uint64_t cycles) {
   maker_ = PointMaker(limited, build_);
 }
 
-std::string Trials::command_for(const Settings& settings, const Job& job) const {
-  Words words{"heddle", "run", "-c", machine_.machine};
+Words Trials::words_for(const Settings& settings) const {
+  Words words{"-c", machine_.machine};
   const auto add_each = [&](const char* option, const Words& values) {
     for (const std::string& value : values) append(words, {option, value});
   };
@@ -63,9 +86,34 @@ std::string Trials::command_for(const Settings& settings, const Job& job) const 
   append(words, workload_.target.files);
   if (!workload_.arguments.empty()) words.emplace_back("--");
   append(words, workload_.arguments);
+  return words;
+}
+
+std::string Trials::command_for(const Settings& settings, const Job& job) const {
   // The copy, since what came through a pipe is nowhere else.
   const bool reads = !job.standard_input.source.empty();
-  return shell_line(words) + (reads ? " < " + shell_line({folder_.copy_of(job.standard_input)}) : "");
+  return "heddle run " + shell_line(words_for(settings)) +
+         (reads ? " < " + shell_line({folder_.copy_of(job.standard_input)}) : "");
+}
+
+std::string Trials::fingerprint_in_place() const {
+  const TemporaryFolder output(temporary_directory(), "the folder for temporary files");
+  Words words{own_executable(), "run", "-o", output.path()};
+  append(words, words_for({}));
+  const std::string input = workload_.standard_input.empty() ? "/dev/null" : workload_.standard_input;
+  const record::Descriptor source(open(input.c_str(), O_RDONLY | O_CLOEXEC)),
+      sink(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  interruptibly([&] { return supervise({words}, {source.number(), sink.number(), sink.number()}, [] {}); });
+  const std::string result = output.path() + '/' + kResultFile;
+  return is_regular_file(result) ? fingerprint_of(read_result(result)) : "";
+}
+
+Trial Trials::run_baseline() {
+  workload_.fingerprint = fingerprint_in_place();
+  maker_ = PointMaker(workload_, build_);
+  Trial baseline = run({Settings()}).front();
+  baseline.differs_in_place = baseline.result && fingerprint_of(*baseline.result) != workload_.fingerprint;
+  return baseline;
 }
 
 std::vector<Trial> Trials::run(const std::vector<Settings>& variations) {
@@ -74,12 +122,7 @@ std::vector<Trial> Trials::run(const std::vector<Settings>& variations) {
     const model::Config config = config_with(settings);
     points.push_back(maker_.at(config, verilate_blocks(config)));
   }
-  // The engine blocks the signals that stop it, and Ctrl-C must work between its runs too.
-  sigset_t blocked;
-  sigprocmask(SIG_SETMASK, nullptr, &blocked);
-  const EngineRun engine = run_points(points, folder_, {.at_once = at_once_});
-  if (engine.interruption != 0) throw Interruption{engine.interruption};
-  sigprocmask(SIG_SETMASK, &blocked, nullptr);
+  const EngineRun engine = interruptibly([&] { return run_points(points, folder_, {.at_once = at_once_}); });
 
   std::vector<Trial> trials;
   for (const PointReport& report : engine.reports) {

@@ -19,9 +19,10 @@ struct Trial {
   PointOutcome outcome;
   std::string folder;  ///< from the advice's
   std::optional<Result> result;
+  bool differs_in_place = false;  ///< its command gives another result
 };
 
-/// What a signal makes `Trials::run` throw. The finished trials stay in the folder.
+/// What a signal makes a run throw. The finished trials stay in the folder.
 struct Interruption {
   int signal;
 };
@@ -39,11 +40,17 @@ class Trials {
   /// Later trials end at that many cycles, if the user's limit does not end them first.
   void give_up_after(uint64_t cycles);
 
+  /// First in the user's folder and then as any trial, so that what trials cannot see comes to light.
+  Trial run_baseline();
+
   std::vector<Trial> run(const std::vector<Settings>& variations);
 
  private:
   model::Config config_with(const Settings& settings) const;
+  /// Those after "heddle run".
+  Words words_for(const Settings& settings) const;
   std::string command_for(const Settings& settings, const Job& job) const;
+  std::string fingerprint_in_place() const;
 
   Workload workload_;
   model::ConfigRequest machine_;

@@ -118,7 +118,7 @@ PointMaker::Variant PointMaker::prepare(const model::Config& config, const Words
   // The time limit is left out: it changes no result that is kept.
   return {.job = job,
           .identity = hash_of_words({build_, content, hash_of_inputs(inputs_), hash_of_words(verilog),
-                                     std::to_string(job->limits.max_cycles)})};
+                                     std::to_string(job->limits.max_cycles) + workload_.fingerprint})};
 }
 
 }  // namespace heddle::cli

@@ -23,6 +23,7 @@ struct Workload {
   Words inputs{};  ///< files and folders that it reads, besides those among its arguments
   std::string standard_input{};
   PointLimits limits{};
+  std::string fingerprint{};  ///< of what else may decide its results; points of another are not reused
 };
 
 }  // namespace heddle::cli

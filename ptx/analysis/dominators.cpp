@@ -59,21 +59,6 @@ void DominatorTree::number_subtrees() {
   }
 }
 
-std::vector<BlockId> immediate_post_dominators(const FlowGraph& graph) {
-  FlowGraph closed = graph;
-  const BlockId end = graph.size();
-  closed.nodes.emplace_back();
-  for (BlockId block = 0; block < end; ++block) {
-    if (graph[block].exits || graph[block].traps) closed.add_edge(block, end);
-  }
-  const DominatorTree tree(closed.reversed(), end);
-  std::vector<BlockId> result(end);
-  for (BlockId block = 0; block < end; ++block) {
-    result[block] = tree.parent(block) == end ? kNoBlock : tree.parent(block);
-  }
-  return result;
-}
-
 std::vector<uint32_t> loop_depths(const FlowGraph& graph) {
   const DominatorTree tree(graph);
   std::vector<uint32_t> depths(graph.size());

@@ -31,9 +31,6 @@ class DominatorTree {
   std::vector<uint32_t> subtree_size_;
 };
 
-/// For each block, the nearest other one on every path from it to an exit or trap; kNoBlock if none.
-std::vector<BlockId> immediate_post_dominators(const FlowGraph& graph);
-
 /// For each block, the number of natural loops around it.
 std::vector<uint32_t> loop_depths(const FlowGraph& graph);
 

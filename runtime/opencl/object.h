@@ -63,6 +63,10 @@ class ObjectOf : public Object {
     retain();
     return handle();
   }
+
+ private:
+  friend Self;
+  ObjectOf() = default;
 };
 
 /// What every handle points to first, for the loader.

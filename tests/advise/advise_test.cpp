@@ -94,6 +94,21 @@ TEST_F(Advise, TooNarrowAnInterconnect) {
   expect_remedy("interconnect.flit_bytes", planted("gather", {"interconnect.flit_bytes=4"}));
 }
 
+TEST_F(Advise, TooFewMissRegistersInTheL2) {
+  expect_remedy("l2.mshr_entries", planted("gather", {"l2.mshr_entries=1"}));
+}
+TEST_F(Advise, TooSmallAConstantCache) {
+  expect_remedy("constant_cache.bytes", planted("constants", {"constant_cache.bytes=1024"}));
+}
+TEST_F(Advise, TooFewWarpSlots) {
+  expect_remedy("sm.max_warps", planted("gather", {"sm.max_warps=8", "sm.max_block_threads=256"}));
+}
+
+TEST_F(Advise, TooNarrowAnL2PortNeedsNoWiderFlit) {
+  json change = expect_remedy("l2.bytes_per_cycle", planted("look_up", {"l2.bytes_per_cycle=1"}));
+  EXPECT_EQ(change["set"].size(), 1);
+}
+
 TEST_F(Advise, Divergence) {
   json change = expect_remedy("compiler.ccc", {"-s", "gpu.sm_count=2", "divergence", "--", "32768"});
   EXPECT_EQ(change["kind"], "software");
@@ -169,6 +184,17 @@ TEST_F(Advise, EveryTrialGetsTheInput) {
   Arguments words = planted("file");
   words.insert(words.begin(), {"--input", "kind.txt"});
   EXPECT_EQ(advise(words)["baseline"]["cycles"], advice["baseline"]["cycles"]);
+}
+
+TEST_F(Advise, WhatTrialsCannotSeeIsNeitherStaleNorSilent) {
+  const json first = advise(planted("either"));
+  EXPECT_EQ(first["notes"].size(), 0);
+  write("kind.txt", "");
+  EXPECT_THAT(advise(planted("either"))["notes"].dump(), HasSubstr("--input must name"));
+  environment["PLANTED"] = "scatter";
+  const json other = advise(planted("either"));
+  EXPECT_NE(other["baseline"]["cycles"], first["baseline"]["cycles"]);
+  EXPECT_EQ(other["notes"].size(), 0);
 }
 
 TEST_F(Advise, WhatCannotBeAdvisedOnSaysWhy) {

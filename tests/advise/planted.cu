@@ -32,6 +32,14 @@ __global__ void share(unsigned* out) {
   out[thread()] = tile[0] < 64;
 }
 
+__constant__ unsigned table[1024];
+
+__global__ void constants(unsigned* out) {
+  unsigned sum = 0;
+  for (unsigned i = 0; i < 128; ++i) sum += table[(blockIdx.x + 32 * i) % 1024];
+  out[thread()] = sum;
+}
+
 __global__ void order(unsigned* out) { out[atomicAdd(&out[kThreads], 1)] = thread(); }
 
 __global__ void compute(unsigned* out) {
@@ -53,6 +61,8 @@ int main(int count, char** arguments) {
   if (FILE* const file = std::strcmp(kind, "file") == 0 ? std::fopen("kind.txt", "r") : nullptr) {
     if (std::fscanf(file, "%31s", kind) != 1) return 7;
   }
+  if (const char* const forced = std::getenv("PLANTED")) std::strncpy(kind, forced, sizeof kind - 1);
+  if (std::strcmp(kind, "either") == 0) std::strcpy(kind, std::fopen("kind.txt", "r") ? "gather" : "compute");
   const auto is = [&](const char* name) { return std::strcmp(kind, name) == 0; };
   if (is("file")) return 7;
 
@@ -63,6 +73,7 @@ int main(int count, char** arguments) {
   if (is("scatter")) scatter<<<32, 256>>>(out);
   if (is("look_up")) look_up<<<32, 256>>>(in, out);
   if (is("share")) share<<<8, 32>>>(out);
+  if (is("constants")) constants<<<8, 32>>>(out);
   if (is("order")) order<<<32, 256>>>(out);
   if (is("compute")) compute<<<12, 256>>>(out);
   if (is("fault")) scatter<<<32, 256>>>(nullptr);

@@ -157,6 +157,17 @@ TEST_F(Platform, LaunchesOfTwoThreadsTakeTurns) {
   EXPECT_EQ(std::ranges::count(words, 15), kThreads);
 }
 
+TEST_F(Platform, AKernelGoesByItsNameInTheSource) {
+  build();
+  gpu->load_ptx(
+      ".version 7.0\n.target sm_70\n.address_size 64\n.entry _Z2tkILi7EEvv() { ret; }\n.entry _Z5plainv() { "
+      "ret; }");
+  simulate([&] {
+    for (const char* name : {"tk<7>", "plain", "_Z5plainv"})
+      EXPECT_EQ(gpu->launch(name, {1}, {1}, {}).at("warp_instructions"), 1);
+  });
+}
+
 TEST_F(Platform, AWrongCallIsRefusedAndAFaultIsFinal) {
   const auto refuses = [](const char* text) { return ThrowsMessage<std::runtime_error>(HasSubstr(text)); };
   build();

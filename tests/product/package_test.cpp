@@ -61,6 +61,8 @@ TEST_F(Product, TheShellCompletesCommandsOptionsAndNames) {
   EXPECT_EQ(completions("run --fun"), "--functional\n");
   EXPECT_EQ(completions("run -c gt"), "gtx480\n");
   EXPECT_EQ(completions("advise -s l1.mshr_e"), "l1.mshr_entries=\n");
+  EXPECT_EQ(completions("run -s sm.scheduler = l"), "lrr\n");
+  EXPECT_EQ(completions("run -s compiler.coarsen ="), "off auto\n");
   EXPECT_EQ(completions("run -c v100 sax"), "saxpy\n");
   EXPECT_EQ(completions("sweep coa"), "coarsening\n");
   EXPECT_EQ(completions("synth stall"), "stall_classifier\n");

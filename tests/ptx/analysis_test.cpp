@@ -71,15 +71,13 @@ TEST(Dominators, AgreeWithTheDefinitionOnRandomGraphs) {
 
 TEST(Dominators, GivePostDominatorsAndLoopDepths) {
   const FlowGraph graph = graph_of({{1}, {2, 3}, {2, 4}, {4}, {1, 5}, {}});
-  EXPECT_THAT(immediate_post_dominators(graph), ElementsAre(1, 4, 4, 4, 5, kNoBlock));
+  EXPECT_THAT(reconvergence_points(graph), ElementsAre(1, 4, 4, 4, 5, kNoBlock));
   EXPECT_THAT(loop_depths(graph), ElementsAre(0, 1, 2, 1, 1, 0));
-  EXPECT_EQ(reconvergence_points(graph), immediate_post_dominators(graph));
 }
 
 TEST(Reconvergence, IgnoresAPathThatOnlyExits) {
   // if (a) { if (b) { 4: return; } 2: work; } 3: rest;
   const FlowGraph graph = graph_of({{1, 3}, {2, 4}, {3}, {}, {}});
-  EXPECT_EQ(immediate_post_dominators(graph)[0], kNoBlock);
   EXPECT_THAT(reconvergence_points(graph), ElementsAre(3, 2, 3, kNoBlock, kNoBlock));
 }
 

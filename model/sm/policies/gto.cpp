@@ -33,7 +33,8 @@ class GreedyThenOldest final : public WarpScheduler {
     if ((warps & greedy_) != 0) warps = greedy_;
     for (;;) {
       const auto warp = static_cast<unsigned>(__builtin_ctzll(warps));
-      if ((warps &= older_than_[warp]) == 0) return warp;
+      warps &= older_than_[warp];
+      if (warps == 0) return warp;
     }
   }
 

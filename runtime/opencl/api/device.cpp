@@ -59,6 +59,7 @@ void describe_absence(cl_device_info name, const Answer& answer) {
     case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
       return answer.as<cl_uint>(0);
+    // NOLINTNEXTLINE(bugprone-branch-clone): the specification gives them different types
     case CL_DEVICE_IMAGE2D_MAX_WIDTH:
     case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
     case CL_DEVICE_IMAGE3D_MAX_WIDTH:
@@ -118,6 +119,7 @@ void describe_driver(cl_device_info name, const Answer& answer) {
       return answer.text(fmt::format("{}", fmt::join(kExtensions, " ")));
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
       return answer.list(with_version(kExtensions, CL_MAKE_VERSION(1, 0, 0)));
+    // NOLINTNEXTLINE(bugprone-branch-clone): the specification gives them different types
     case CL_DEVICE_AVAILABLE:
     case CL_DEVICE_COMPILER_AVAILABLE:
     case CL_DEVICE_LINKER_AVAILABLE:

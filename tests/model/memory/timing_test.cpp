@@ -67,7 +67,7 @@ TEST(LastLevelCache, HasWhatTheHostCopiedAndWritesBackWhatItEvicts) {
 
   // Of 1,024 lines, the L2 keeps 2 and the LLC 32, and a few are still on their way.
   const model::Metrics written = gpu.run(own_word + "st.global.u32 [%a1], %r0;", 1024).profile.metrics;
-  EXPECT_NEAR(written.counters[Counter::kDramWriteBytes] / 64, 1024 - 34 - 32, 32);
+  EXPECT_NEAR(written.counters[Counter::kDramWriteBytes] / 64.0, 1024 - 34 - 32, 32);
   const std::vector<uint32_t> words = gpu.read<uint32_t>(1024 * 32);
   for (uint32_t line = 0; line < 1024; ++line) ASSERT_EQ(words[32 * line], line);
 }

@@ -29,7 +29,7 @@ TEST_P(SimdWidth, AWarpPassesThroughEitherPipeInParts) {
   const uint32_t width = GetParam(), passes = width / 4;
   TestGpu gpu(one_eu(width));
   EXPECT_EQ(gpu.cycles_per_step(kSeed, kFma, kKeep, width), 5 + 6 + passes - 1);
-  EXPECT_NEAR(gpu.cycles_per_step(kSeed, kFma, kKeep, 32 * width), 32 * passes / 2, 1);
+  EXPECT_NEAR(gpu.cycles_per_step(kSeed, kFma, kKeep, 32 * width), 16 * passes, 1);
   // Only one of the two has the special functions, and a scalar operation is one pass.
   EXPECT_NEAR(gpu.cycles_per_step(kSeed, "ex2.approx.f32 %f1, %f1;", kKeep, 4 * width), 4 * 8 * passes, 1);
   EXPECT_EQ(gpu.cycles_per_step(kSeed, "accumulate.add.f32 %f1, %f1, 1;", kKeep, width), 4 + 6);
