@@ -13,7 +13,8 @@ Residents::Residents(uint32_t sm, Chip& chip, Pipeline& pipeline, Scratchpad& sc
       chip_(chip),
       pipeline_(pipeline),
       scratchpad_(scratchpad),
-      register_file_(arena_array<ptx::Row>(size_t{ptx::kStorageFactor} * register_rows(chip.config.sm))),
+      register_file_(std::make_unique_for_overwrite<ptx::Row[]>(size_t{ptx::kStorageFactor} *
+                                                                register_rows(chip.config.sm))),
       blocks_(chip.config.sm.max_blocks) {
   for (uint32_t slot = 0; slot < blocks_.size(); ++slot) blocks_[slot].slot = slot;
 }

@@ -60,7 +60,7 @@ class Residents {
   Chip& chip_;
   Pipeline& pipeline_;
   Scratchpad& scratchpad_;
-  ptx::Row* register_file_;
+  std::unique_ptr<ptx::Row[]> register_file_;  ///< not in the arena: most of its pages are never touched
   std::vector<ResidentBlock> blocks_;
   std::vector<Tenant> tenants_;
   uint32_t carve_out_ = 0;  ///< what the L1 does not have of a scratchpad that it shares
