@@ -88,6 +88,10 @@ void add_target(CLI::App& command, RunRequest& request) {
       ->type_name("");
 }
 
+void add_output_folder(CLI::App& command, std::string& folder, const std::string& contents) {
+  command.add_option("-o", folder, "Where " + contents + " go (default: " + folder + ")")->type_name("DIR");
+}
+
 void add_parallelism(CLI::App& command, std::optional<size_t>& at_once, const char* help) {
   command
       .add_option_function<std::string>(
@@ -106,10 +110,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
   CLI::App& command = *app.add_subcommand("run", "Simulate a program, and say why it stalls");
   add_target(command, options);
   add_config_options(command, options.config);
-  command
-      .add_option("-o", options.output,
-                  "Where result.json and report.html go (default: " + options.output + ")")
-      ->type_name("DIR");
+  add_output_folder(command, options.output, "result.json and report.html");
   add_program_options(command, options);
   command.add_flag("--functional", options.functional, "Compute results and counts, but no time");
   command
@@ -128,10 +129,7 @@ CLI::App* add_advise(CLI::App& app, AdviseOptions& options) {
       *app.add_subcommand("advise", "Find the changes that speed a program up, and their costs");
   add_target(command, options);
   add_config_options(command, options.config);
-  command
-      .add_option("-o", options.output,
-                  "Where advice.json, report.html and the trials go (default: " + options.output + ")")
-      ->type_name("DIR");
+  add_output_folder(command, options.output, "advice.json, report.html and the trials");
   add_program_options(command, options);
   add_repeatable(command, "--input", options.inputs, "PATH",
                  "A file or folder that it reads, and no argument names");
@@ -199,10 +197,7 @@ CLI::App* add_synth(CLI::App& app, SynthOptions& options) {
                   "The program to measure power on, as for run (default: reduce)")
       ->type_name("");
   add_config_options(command, options.config);
-  command
-      .add_option("-o", options.output,
-                  "Where synth.json and the netlist go (default: " + options.output + ")")
-      ->type_name("DIR");
+  add_output_folder(command, options.output, "synth.json and the netlist");
   command.add_option("--liberty", options.liberty, "The cell library (default: Debian's osu018)")
       ->type_name("FILE");
   add_program_options(command, options);

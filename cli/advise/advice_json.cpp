@@ -65,10 +65,11 @@ std::string to_json(const Advice& advice) {
   const auto failure = [](const Trial& trial) {
     return trial_data(trial).add("status", trial.outcome.status).add("reason", trial.outcome.reason);
   };
+  const Lead lead = lead_of(advice);
   JsonObject data;
   data.add("format", kAdviceFormat)
-      .add("finding", join(lead_of(advice).findings, " "))
-      .add("notes", lead_of(advice).notes)
+      .add("finding", join(lead.findings, " "))
+      .add("notes", lead.notes)
       .add("baseline", trial_data(advice.baseline))
       .add("changes", json_array(advice.changes, change_data))
       .add("failures", json_array(advice.failures, failure));

@@ -3,26 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "cli/report/finding.h"
+#include "cli/report/summary.h"
 #include "cli/report/table.h"
 
 namespace heddle::cli {
 namespace {
 
-constexpr size_t kColumns = 100;
 /// Below this, a reader also wants to know what is in the way.
 constexpr double kLargeGain = 1.1;
 
-std::string times(double factor) { return fmt::format("{:.2f}x", factor); }
 std::string spelled(const Settings& settings) { return join(assignments(settings), " "); }
-
-std::string capitalized(std::string text) {
-  if (!text.empty()) text[0] = static_cast<char>(std::toupper(text[0]));
-  return text;
-}
 
 const Change* best_of_kind(const Advice& advice, bool software) {
   const auto best = std::ranges::find_if(advice.changes, [&](const Change& change) {
@@ -71,7 +64,7 @@ Lines ranking(const Advice& advice, bool software, const Style& style) {
     table.add({{times(change.speedup), Ink::kGreen},
                times(change.energy_ratio),
                spelled(change.trial.settings),
-               software ? "" : shorten(cost_in_words(change.cost), kColumns / 2),
+               software ? "" : shorten(cost_in_words(change.cost), kScreenColumns / 2),
                {change.output_matches ? "" : "results differ", Ink::kYellow}});
   }
   Lines lines = any ? table.lines(style) : Lines{};
@@ -81,7 +74,7 @@ Lines ranking(const Advice& advice, bool software, const Style& style) {
 
 Lines details(const std::string& title, const Change& change, const Style& style) {
   Lines lines{style.paint(Ink::kBold, fmt::format("{}: {}", title, change.name))};
-  append(lines, wrap(reason_for(change), kColumns, "  "));
+  append(lines, wrap(reason_for(change), kScreenColumns, "  "));
   append(lines, {"  " + harmless(change.trial.command), ""});
   return lines;
 }
@@ -126,8 +119,7 @@ Lead lead_of(const Advice& advice) {
                           [](const Change& change) { return change.helps() && !change.output_matches; }))
     lead.notes.emplace_back(
         "Some changes alter what the device hands back. Races and floating-point atomics do that whenever "
-        "the "
-        "timing moves; check the program's own output.");
+        "the timing moves; check the program's own output.");
   for (const Trial& failure : advice.failures)
     lead.notes.push_back(fmt::format("With {}, the run ends as {}: {}", spelled(failure.settings),
                                      failure.outcome.status, failure.outcome.reason));
@@ -137,9 +129,9 @@ Lead lead_of(const Advice& advice) {
 std::string summarize(const Advice& advice, const Style& style) {
   const Lead lead = lead_of(advice);
   Lines lines;
-  for (const std::string& line : wrap(join(lead.findings, " "), kColumns))
+  for (const std::string& line : wrap(join(lead.findings, " "), kScreenColumns))
     lines.push_back(style.paint(Ink::kBold, line));
-  for (const std::string& note : lead.notes) append(lines, wrap(note, kColumns));
+  for (const std::string& note : lead.notes) append(lines, wrap(note, kScreenColumns));
   lines.emplace_back();
   for (const bool software : {true, false}) append(lines, ranking(advice, software, style));
   for (const bool software : {true, false}) {
@@ -153,7 +145,7 @@ std::string summarize(const Advice& advice, const Style& style) {
   for (const Change& change : advice.changes) {
     if (!change.helps()) useless.push_back(fmt::format("{} ({})", change.name, times(change.speedup)));
   }
-  if (!useless.empty()) append(lines, wrap("No help: " + join(useless, ", ") + '.', kColumns));
+  if (!useless.empty()) append(lines, wrap("No help: " + join(useless, ", ") + '.', kScreenColumns));
   return join_lines(lines);
 }
 

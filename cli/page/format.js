@@ -36,12 +36,15 @@ export function quantity(value, unit) {
   return `${format(value < 1000 ? ".3r" : ",.0f")(value)} ${unit}`;
 }
 
+/** @type {(text: string) => string} */
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
 /** "memory_data.l1_coalescing" is "L1 coalescing".
  * @type {(key: string) => string} */
 export function inWords(key) {
   const words = key.slice(key.indexOf(".") + 1).replaceAll("_", " ");
   const text = words.replace(/\b(l1|l2|mshr|lsu|dma|dram|sm|alu|sfu|fp64)\b/g, (word) => word.toUpperCase());
-  return text[0].toUpperCase() + text.slice(1);
+  return capitalised(text);
 }
 
 /** A config key's value, which may be empty text.

@@ -58,7 +58,7 @@ class Comparison {
     add_timed_row("cycles", [](const Result& result) { return grouped(result.total.cycles); });
     add_timed_row("speed-up", [&](const Result& result) {
       const std::optional<double> factor = speedup(first_, result);
-      return factor ? fmt::format("{:.2f}x", *factor) : kAbsent;
+      return factor ? times(*factor) : kAbsent;
     });
     add_row("warp instructions",
             [](const Result& result) { return grouped(result.total.warp_instructions); });

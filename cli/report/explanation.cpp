@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "cli/report/stall_rows.h"
@@ -177,9 +176,7 @@ std::string explain(const LineResult& line, Measure measure, const model::Config
     text = longer;
     has_fact = true;
   }
-  if (text.empty()) return text;
-  text[0] = static_cast<char>(std::toupper(text[0]));
-  return text + '.';
+  return text.empty() ? text : capitalized(text) + '.';
 }
 
 }  // namespace heddle::cli

@@ -6,6 +6,7 @@
 #include <clocale>
 #include <cwchar>
 
+#include <cctype>
 #include "model/system/wording.h"
 
 namespace heddle::cli {
@@ -118,6 +119,13 @@ std::string counted(uint64_t number, std::string_view noun) {
 }
 
 std::string percent(double share, int decimals) { return fmt::format("{:.{}f}%", 100 * share, decimals); }
+
+std::string times(double factor) { return fmt::format("{:.2f}x", factor); }
+
+std::string capitalized(std::string text) {
+  if (!text.empty()) text[0] = static_cast<char>(std::toupper(text[0]));
+  return text;
+}
 
 std::string kernel_label(std::string_view name) {
   if (name.starts_with("void ")) name.remove_prefix(name.find(' ') + 1);

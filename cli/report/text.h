@@ -38,6 +38,10 @@ std::string grouped(uint64_t number);
 std::string counted(uint64_t number, std::string_view noun);
 /// "43%" for 0.43
 std::string percent(double share, int decimals = 0);
+/// "1.25x"
+std::string times(double factor);
+
+std::string capitalized(std::string text);
 
 /// A demangled name without its return type and parameters.
 std::string kernel_label(std::string_view name);

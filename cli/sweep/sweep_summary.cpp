@@ -35,8 +35,8 @@ Lines fastest_points(const SweepResults& results, const Style& style) {
     const SweepRow& best = *std::ranges::max_element(rows, {}, gain);
     const std::string name = shorten(best.workload, kNameColumns);
     if (gain(best)) {
-      table.add({name, grouped(rows.front().result->total.cycles), fmt::format("{:.2f}x", *gain(best)),
-                 settings_of(results, best)});
+      table.add(
+          {name, grouped(rows.front().result->total.cycles), times(*gain(best)), settings_of(results, best)});
     } else if (!is_ok(rows.front()) && std::ranges::any_of(rows, is_ok)) {
       table.add({name, rows.front().status, "none", "no speedups without the baseline"});
     } else {

@@ -2,14 +2,11 @@
 import { barSheet, lyingBars } from "../charts/bars.js";
 import { figure } from "../charts/figure.js";
 import { stallSeconds } from "../comparison/breakdown.js";
-import { percent, plainTick, times } from "../format.js";
+import { capitalised, percent, plainTick, times } from "../format.js";
 import { element } from "../parts/dom.js";
 import { absent, header, sectionNodes, topBar } from "../parts/layout.js";
 import { sortableTable } from "../parts/table.js";
 import { legendOf, length, stallLabels } from "../series.js";
-
-/** @type {(text: string) => string} */
-const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
 /** @type {(trial: Trial) => string} */
 const settings = ({ set }) =>
