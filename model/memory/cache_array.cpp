@@ -7,14 +7,14 @@
 namespace heddle::model {
 
 CacheArray::CacheArray(uint32_t bytes, uint32_t ways, const std::string& replacement,
-                       const MemoryConfig& memory)
+                       const MemoryConfig& memory, Density density)
     : format_(memory),
       ways_(ways),
       hashed_(memory.hash_addresses),
       sets_(bytes / memory.line_bytes / ways, hashed_),
       tags_(bytes / memory.line_bytes, kEmpty),
       states_(tags_.size()),
-      data_(arena_array<std::byte>(bytes)),
+      data_(arena_array<std::byte>(bytes, density)),
       replacement_(Registry<ReplacementPolicy>::create(replacement, {slots() / ways, ways})) {}
 
 CacheArray::Slot CacheArray::victim(Set set) const {

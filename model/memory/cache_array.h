@@ -24,7 +24,8 @@ class CacheArray {
   enum class Set : Slot {};
 
   /// `bytes` is not zero.
-  CacheArray(uint32_t bytes, uint32_t ways, const std::string& replacement, const MemoryConfig& memory);
+  CacheArray(uint32_t bytes, uint32_t ways, const std::string& replacement, const MemoryConfig& memory,
+             Density density = Density::kDense);
 
   Slot slots() const { return static_cast<Slot>(tags_.size()); }
   Set set_for(uint64_t index) const { return Set{sets_.bucket(index) * ways_}; }

@@ -27,19 +27,19 @@ Cycle ChannelPort::next_request() const {
 Cycle ChannelPort::tick(Cycle now) {
   if (next_request() <= now) {
     do {
-      last_served_ = (last_served_ + 1) % slices_.size();
+      if (++last_served_ == slices_.size()) last_served_ = 0;
     } while (slices_[last_served_].requests->next_arrival() > now);
     Packet& packet = slices_[last_served_].requests->take(now);
     packet.source = static_cast<uint16_t>(last_served_);
-    begin_request(packet);
+    begin_request(packet, now);
   }
   return next_request();
 }
 
-void ChannelPort::begin_request(Packet& packet) {
+void ChannelPort::begin_request(Packet& packet, Cycle now) {
   open_request_ = &packet.payload;
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
-  sc_core::sc_time delay;
+  sc_core::sc_time delay = timeline().delay_until(clock().time_of(now));
   const tlm::tlm_sync_enum status = socket->nb_transport_fw(packet.payload, phase, delay);
   if (status == tlm::TLM_ACCEPTED) return;
   if (status == tlm::TLM_UPDATED && phase == tlm::END_REQ) return end_request(delay);

@@ -17,6 +17,9 @@ class ChannelPort final : public ClockedModule, tlm::tlm_bw_transport_if<> {
 
   ChannelPort(const sc_core::sc_module_name& name, Chip& chip, unsigned slices);
 
+  /// Our own DRAM heeds annotated times, so with it the port can run ahead of the kernel.
+  using ClockedModule::share_process_with;
+
   LinkReceiver& from_slice(unsigned index) { return *slices_[index].requests; }
   LinkSender& to_slice(unsigned index) { return *slices_[index].replies; }
 
@@ -27,7 +30,7 @@ class ChannelPort final : public ClockedModule, tlm::tlm_bw_transport_if<> {
   };
 
   Cycle tick(Cycle now) override;
-  void begin_request(Packet& packet);
+  void begin_request(Packet& packet, Cycle now);
   void end_request(const sc_core::sc_time& delay);
   void begin_response(tlm::tlm_generic_payload& payload, const sc_core::sc_time& delay);
   Cycle next_request() const;

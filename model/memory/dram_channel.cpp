@@ -11,6 +11,8 @@ namespace {
 /// Gathered writes go this often even if their batch is not full, since the L2 may be waiting for one.
 constexpr Cycle kWritePeriod = 2048;
 
+constexpr uint64_t kMostBanks = 64;
+
 void delay_to(Cycle& ready, Cycle cycle) { ready = std::max(ready, cycle); }
 
 }  // namespace
@@ -26,7 +28,7 @@ DramChannel::DramChannel(const sc_core::sc_module_name& name, Chip& chip, uint32
       scheduler_(Registry<DramScheduler>::create(config_.scheduler, config_)),
       burst_cycles_(config_.burst_bytes / config_.bytes_per_cycle),
       banks_(config_.banks),
-      group_ready_(config_.bank_groups),
+      group_ready_(config_.bank_groups + 1),
       free_entries_(config_.queue_entries),
       free_write_entries_(2 * config_.write_batch),
       arrivals_(free_entries_ + free_write_entries_),
@@ -71,34 +73,29 @@ void DramChannel::admit(tlm::tlm_generic_payload& payload, Picoseconds time) {
 }
 
 Cycle DramChannel::tick(Cycle now) {
-  take_arrivals(now);
-
-  const auto rank = [](const Bank& bank) { return std::pair(bank.command > Command::kWrite, bank.sequence); };
-  Bank* best = nullptr;
-  for (const unsigned index : SetBits(busy_banks_)) {
-    Bank& bank = banks_[index];
-    if (earliest(bank) <= now && (best == nullptr || rank(bank) < rank(*best))) best = &bank;
+  if (take_arrivals(now)) turn_ = next_turn(now);
+  if (turn_.cycle <= now) {
+    issue(banks_[turn_.rank % kMostBanks], now);
+    turn_ = next_turn(now + 1);
   }
-  if (best != nullptr) issue(*best, now);
-  send_responses();
-  admit_held_back();
-
-  Cycle next = std::min(writes_due_, arrivals_.empty() ? kNever : arrivals_.front().cycle);
-  for (const unsigned index : SetBits(busy_banks_)) next = std::min(next, earliest(banks_[index]));
-  return std::max(next, now + 1);
+  send_responses(now);
+  admit_held_back(now);
+  return std::max(now + 1,
+                  std::min({turn_.cycle, writes_due_, arrivals_.empty() ? kNever : arrivals_.front().cycle}));
 }
 
-void DramChannel::admit_held_back() {
+void DramChannel::admit_held_back(Cycle now) {
   if (held_back_ == nullptr || room_for(*held_back_) == 0) return;
   tlm::tlm_generic_payload& payload = *std::exchange(held_back_, nullptr);
-  const Picoseconds time = std::max(held_since_, timeline().now());
+  const Picoseconds time = std::max(held_since_, clock().time_of(now));
   admit(payload, time);
   tlm::tlm_phase phase = tlm::END_REQ;
-  sc_core::sc_time delay = sc_core::sc_time::from_value(time - timeline().now());
+  sc_core::sc_time delay = timeline().delay_until(time);
   socket->nb_transport_bw(payload, phase, delay);
 }
 
-void DramChannel::take_arrivals(Cycle now) {
+bool DramChannel::take_arrivals(Cycle now) {
+  const uint64_t enqueued = sequence_;
   while (!arrivals_.empty() && arrivals_.front().cycle <= now) {
     tlm::tlm_generic_payload& payload = *arrivals_.pop().payload;
     if (!gathers(payload)) {
@@ -110,9 +107,11 @@ void DramChannel::take_arrivals(Cycle now) {
     writes_due_ =
         std::min(writes_due_, full ? now : round_up(now + write_phase_, kWritePeriod) - write_phase_);
   }
-  if (writes_due_ > now) return;
-  writes_due_ = kNever;
-  while (!gathered_writes_.empty()) enqueue(*gathered_writes_.pop(), now);
+  if (writes_due_ <= now) {
+    writes_due_ = kNever;
+    while (!gathered_writes_.empty()) enqueue(*gathered_writes_.pop(), now);
+  }
+  return sequence_ != enqueued;
 }
 
 void DramChannel::enqueue(tlm::tlm_generic_payload& payload, Cycle now) {
@@ -142,7 +141,8 @@ void DramChannel::refresh_if_due(Bank& bank, Cycle now) const {
 }
 
 void DramChannel::plan(Bank& bank) {
-  const uint64_t bit = uint64_t{1} << (&bank - banks_.data());
+  const auto index = static_cast<uint64_t>(&bank - banks_.data());
+  const uint64_t bit = uint64_t{1} << index;
   if (bank.queue.empty()) {
     busy_banks_ &= ~bit;
     return;
@@ -150,8 +150,10 @@ void DramChannel::plan(Bank& bank) {
   busy_banks_ |= bit;
   bank.chosen = scheduler_->choose(bank.queue, bank.open_row);
   const DramRequest& request = bank.queue[bank.chosen];
-  bank.sequence = request.sequence;
-  if (request.row == bank.open_row) {
+  const bool hits = request.row == bank.open_row;
+  bank.rank = uint64_t{!hits} << 63 | request.sequence * kMostBanks | index;
+  bank.command_group = hits ? bank.group : config_.bank_groups;
+  if (hits) {
     bank.command = request.write ? Command::kWrite : Command::kRead;
     bank.command_ready = bank.column_ready;
   } else if (bank.open_row == DramScheduler::kClosed) {
@@ -163,9 +165,19 @@ void DramChannel::plan(Bank& bank) {
   }
 }
 
-inline Cycle DramChannel::earliest(const Bank& bank) const {
-  const Cycle group_ready = bank.command <= Command::kWrite ? group_ready_[bank.group] : 0;
-  return std::max({bank.command_ready, channel_ready_[static_cast<size_t>(bank.command)], group_ready});
+DramChannel::Turn DramChannel::next_turn(Cycle from) const {
+  // One wide comparison needs no branch: which bank wins is too random for the host to predict.
+  __extension__ using Order = unsigned __int128;
+  Order least = Order{kNever} << 64;
+  for (const unsigned index : SetBits(busy_banks_)) {
+    const Bank& bank = banks_[index];
+    Cycle cycle = from;
+    delay_to(cycle, bank.command_ready);
+    delay_to(cycle, channel_ready_[static_cast<size_t>(bank.command)]);
+    delay_to(cycle, group_ready_[bank.command_group]);
+    least = std::min(least, Order{cycle} << 64 | bank.rank);
+  }
+  return {static_cast<Cycle>(least >> 64), static_cast<uint64_t>(least)};
 }
 
 void DramChannel::issue(Bank& bank, Cycle now) {
@@ -226,12 +238,12 @@ void DramChannel::trace_burst(const Bank& bank, Cycle end) {
                    .end = core.first_cycle_from(clock().time_of(end))});
 }
 
-void DramChannel::send_responses() {
+void DramChannel::send_responses(Cycle now) {
   while (!response_open_ && !responses_.empty()) {
     const Picoseconds time =
-        std::max({clock().time_of(responses_.front().cycle), response_free_, timeline().now()});
+        std::max(clock().time_of(std::max(responses_.front().cycle, now)), response_free_);
     tlm::tlm_phase phase = tlm::BEGIN_RESP;
-    sc_core::sc_time delay = sc_core::sc_time::from_value(time - timeline().now());
+    sc_core::sc_time delay = timeline().delay_until(time);
     response_open_ = true;
     if (socket->nb_transport_bw(*responses_.front().payload, phase, delay) != tlm::TLM_ACCEPTED) {
       end_response(timeline().now() + delay.value());

@@ -27,10 +27,11 @@ class DramChannel final : public ClockedModule, tlm::tlm_fw_transport_if<> {
   struct Bank {
     // What its chosen request needs next, and from when the bank itself allows that.
     Command command = Command::kActivate;
-    uint32_t group = 0;
+    uint32_t command_group = 0;
     Cycle command_ready = 0;
-    uint64_t sequence = 0;
+    uint64_t rank = 0;  ///< as in Turn
 
+    uint32_t group = 0;
     size_t chosen = 0;
     std::vector<DramRequest> queue;
     uint64_t open_row = DramScheduler::kClosed;
@@ -39,6 +40,12 @@ class DramChannel final : public ClockedModule, tlm::tlm_fw_transport_if<> {
     Cycle column_ready = 0;
     Cycle precharge_ready = 0;
     Cycle refresh_due = kNever;
+  };
+
+  /// A bank's command, and when it could issue. Of these, the least goes first.
+  struct Turn {
+    Cycle cycle = kNever;
+    uint64_t rank = 0;  ///< column accesses, then age, above the bank's number
   };
 
   struct Timed {
@@ -60,17 +67,18 @@ class DramChannel final : public ClockedModule, tlm::tlm_fw_transport_if<> {
     return gathers(payload) ? free_write_entries_ : free_entries_;
   }
   void admit(tlm::tlm_generic_payload& payload, Picoseconds time);
-  void admit_held_back();
-  void take_arrivals(Cycle now);
+  void admit_held_back(Cycle now);
+  /// Says whether any bank has got a request.
+  bool take_arrivals(Cycle now);
   void enqueue(tlm::tlm_generic_payload& payload, Cycle now);
   void refresh_if_due(Bank& bank, Cycle now) const;
   void plan(Bank& bank);
-  Cycle earliest(const Bank& bank) const;
+  Turn next_turn(Cycle from) const;
   Cycle& channel_ready(Command command) { return channel_ready_[static_cast<size_t>(command)]; }
   void issue(Bank& bank, Cycle now);
   void access_column(Bank& bank, Cycle now);
   void trace_burst(const Bank& bank, Cycle end);
-  void send_responses();
+  void send_responses(Cycle now);
   void end_response(Picoseconds time);
   bool move_data(tlm::tlm_generic_payload& payload) const;
 
@@ -84,7 +92,8 @@ class DramChannel final : public ClockedModule, tlm::tlm_fw_transport_if<> {
 
   std::vector<Bank> banks_;
   uint64_t busy_banks_ = 0;  ///< a bit for each bank with requests
-  std::vector<Cycle> group_ready_;
+  Turn turn_;
+  std::vector<Cycle> group_ready_;  ///< and a last entry, always zero, for commands that no group delays
   std::array<Cycle, 4> channel_ready_{};  ///< by Command
 
   uint32_t free_entries_;

@@ -6,8 +6,7 @@
 namespace heddle::model {
 
 L2Slice::L2Slice(const sc_core::sc_module_name& name, Chip& chip, Node node)
-    : ClockedModule(name, chip.timeline, Clock(chip.config.l2.clock_mhz),
-                    std::min(interconnect_link(chip.config).latency, dram_link(chip.config).latency)),
+    : ClockedModule(name, chip.timeline, Clock(chip.config.l2.clock_mhz), memory_side_lookahead(chip.config)),
       requests(*this, interconnect_link(chip.config), LinkReceiver::Takes::kWholePacket),
       replies(*this, interconnect_link(chip.config)),
       to_dram(*this, dram_link(chip.config)),
@@ -224,11 +223,11 @@ void L2Slice::serve(Packet& request, Slot slot, Cycle now) {
       break;
     }
     case Packet::Kind::kAtomic: {
-      chip_.progressed |= request.atomic.apply(data);
-      port_cycles *= request.atomic.repeats();
-      const ByteMask written = request.atomic.bytes();
+      chip_.progressed |= request.atomic->apply(data);
+      port_cycles *= request.atomic->repeats();
+      const ByteMask written = request.atomic->bytes();
       mark_dirty(slot, written, written);
-      reply_bytes = std::popcount(request.atomic.lanes) * request.atomic.operation.bytes;
+      reply_bytes = std::popcount(request.atomic->lanes) * request.atomic->operation.bytes;
       break;
     }
   }

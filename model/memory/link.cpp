@@ -1,13 +1,6 @@
 #include "model/memory/link.h"
 
 namespace heddle::model {
-namespace {
-
-sc_core::sc_time delay_until(Picoseconds time, const ClockedModule& module) {
-  return sc_core::sc_time::from_value(time - module.timeline().now());
-}
-
-}  // namespace
 
 LinkSender::LinkSender(ClockedModule& owner, const LinkSettings& settings)
     : socket(sc_core::sc_gen_unique_name("out")),
@@ -27,7 +20,7 @@ void LinkSender::send(Packet& packet, Cycle now) {
   ready_at_ = credits_.empty() ? kNever : clock.first_cycle_from(std::max(wire_free_, credits_.front()));
 
   tlm::tlm_phase phase = tlm::BEGIN_REQ;
-  sc_core::sc_time delay = delay_until(departure + settings_.latency, owner_);
+  sc_core::sc_time delay = owner_.timeline().delay_until(departure + settings_.latency);
   socket->nb_transport_fw(packet.payload, phase, delay);
 }
 
@@ -47,7 +40,6 @@ LinkReceiver::LinkReceiver(ClockedModule& owner, const LinkSettings& settings, T
       owner_(owner),
       latency_(settings.latency),
       tail_flit_time_(takes == Takes::kWholePacket ? settings.flit_time : 0),
-      takes_whole_(takes == Takes::kWholePacket),
       queue_(settings.queue_entries) {
   socket.bind(*this);
 }
@@ -72,11 +64,11 @@ Packet& LinkReceiver::take(Cycle now) {
   if (!queue_.empty()) {
     next_arrival_ = queue_.front().cycle;
     __builtin_prefetch(queue_.front().packet);
-    if (takes_whole_) queue_.front().packet->prefetch();
+    if (tail_flit_time_ != 0) queue_.front().packet->prefetch();
   }
 
   tlm::tlm_phase phase = tlm::END_REQ;
-  sc_core::sc_time delay = delay_until(owner_.clock().time_of(now) + latency_, owner_);
+  sc_core::sc_time delay = owner_.timeline().delay_until(owner_.clock().time_of(now) + latency_);
   socket->nb_transport_bw(packet.payload, phase, delay);
   return packet;
 }

@@ -87,8 +87,7 @@ class LinkReceiver final : public InArena, tlm::tlm_fw_transport_if<CreditProtoc
 
   ClockedModule& owner_;
   Picoseconds latency_;
-  Picoseconds tail_flit_time_;
-  bool takes_whole_;
+  Picoseconds tail_flit_time_;  ///< zero in a switch, which never looks at the data
   Cycle next_arrival_ = kNever;
   Ring<Arrival> queue_;
 };
@@ -105,6 +104,11 @@ inline Node cpu_node(const Config& config) { return config.gpu.sm_count + config
 
 /// The links between an L2 slice and its DRAM channel.
 LinkSettings dram_link(const Config& config);
+
+/// How far the modules behind the network may run ahead of the kernel.
+inline Picoseconds memory_side_lookahead(const Config& config) {
+  return std::min(interconnect_link(config).latency, dram_link(config).latency);
+}
 
 /// A packet with no data is one flit.
 inline uint16_t flits_for(unsigned data_bytes, const InterconnectConfig& config) {

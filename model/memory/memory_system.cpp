@@ -49,8 +49,10 @@ MemorySystem::MemorySystem(const sc_core::sc_module_name& name, Chip& chip)
   for (uint32_t index = 0; index < channels; ++index) {
     ports_.push_back(
         std::make_unique<ChannelPort>(sc_gen_unique_name("port"), chip, config_.l2.slices / channels));
-    if (chip.platform == nullptr)
+    if (chip.platform == nullptr) {
       channels_.push_back(std::make_unique<DramChannel>(sc_gen_unique_name("dram"), chip, index));
+      ports_.back()->share_process_with(*channels_.back(), memory_side_lookahead(config_));
+    }
     ports_.back()->socket.bind(chip.platform != nullptr ? chip.platform->inside : channels_.back()->socket);
   }
   for (uint32_t index = 0; index < config_.l2.slices; ++index) {

@@ -4,7 +4,9 @@
 
 namespace heddle::model {
 
-Packet::Packet(tlm::tlm_mm_interface* pool) : payload(pool), data{}, atomic{} { payload.set_extension(this); }
+Packet::Packet(tlm::tlm_mm_interface* pool) : payload(pool), data{}, byte_enables{} {
+  payload.set_extension(this);
+}
 
 Packet::~Packet() { payload.clear_extension(this); }
 

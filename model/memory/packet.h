@@ -40,10 +40,8 @@ struct Packet final : tlm::tlm_extension<Packet>, InArena {
 
   tlm::tlm_generic_payload payload;
   std::array<std::byte, kMaxLineBytes> data;
-  union {
-    LineAtomic atomic;
-    std::array<unsigned char, kMaxLineBytes> byte_enables;
-  };
+  std::array<unsigned char, kMaxLineBytes> byte_enables;
+  LineAtomic* atomic = nullptr;  ///< apart, since it is larger than all the rest
 
   explicit Packet(tlm::tlm_mm_interface* pool);
   ~Packet() override;
@@ -65,8 +63,13 @@ struct Packet final : tlm::tlm_extension<Packet>, InArena {
   /// For a packet whose payload and data will be needed soon.
   void prefetch() const {
     for (const char* at = reinterpret_cast<const char*>(&message);
-         at < reinterpret_cast<const char*>(&atomic); at += kHostLineBytes)
+         at < reinterpret_cast<const char*>(&byte_enables); at += kHostLineBytes)
       __builtin_prefetch(at);
+  }
+
+  void carry(const LineAtomic& operation) {
+    if (atomic == nullptr) atomic = arena_array<LineAtomic>(1);
+    std::construct_at(atomic, operation);
   }
 
   /// Returns it to its pool.

@@ -18,7 +18,7 @@ class ReadOnlyCache final : public sc_core::sc_module {
         port_(port),
         client_(client),
         whole_line_(LineFormat(memory).all_sectors()),
-        array_(config.bytes, config.ways, "lru", memory),
+        array_(config.bytes, config.ways, "lru", memory, Density::kSparse),
         misses_(config.mshr_entries) {}
 
   LoadReply load(LineNumber line, RequestTag tag) {

@@ -14,7 +14,9 @@ namespace heddle::model {
 class Scratchpad final : public sc_core::sc_module {
  public:
   Scratchpad(const sc_core::sc_module_name& name, const ScratchpadConfig& config)
-      : sc_module(name), arbiter_(config.banks), storage_(arena_array<std::byte>(config.bytes)) {}
+      : sc_module(name),
+        arbiter_(config.banks),
+        storage_(arena_array<std::byte>(config.bytes, Density::kSparse)) {}
 
   const BankArbiter& arbiter() const { return arbiter_; }
   std::byte* at(uint32_t offset) { return storage_ + offset; }

@@ -24,6 +24,14 @@ BankArbiter::Outputs BankArbiter::arbitrate(const Inputs& inputs) const {
   return outputs;
 }
 
+BankArbiter::Cost BankArbiter::count_turns(const Inputs& inputs) const {
+  std::array<uint8_t, 64> turns{};
+  unsigned passes = 0;
+  for (const unsigned lane : SetBits(inputs.lanes))
+    passes = std::max<unsigned>(passes, ++turns[inputs.window.offsets[lane] / kBankBytes & (banks_ - 1)]);
+  return {passes, passes - divide_up<unsigned>(std::popcount(inputs.lanes), banks_)};
+}
+
 BankArbiter::Cost BankArbiter::replay(Inputs inputs) const {
   unsigned passes = 0;
   unsigned words = 0;

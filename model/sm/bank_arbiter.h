@@ -37,6 +37,7 @@ class BankArbiter {
 
   /// All passes, until every lane is served.
   Cost cost(const Inputs& inputs) const {
+    if (inputs.atomic && inputs.access_bytes <= kBankBytes) return count_turns(inputs);
     const unsigned span =
         (inputs.window.highest + inputs.access_bytes - 1) / kBankBytes - inputs.window.lowest / kBankBytes;
     return span < banks_ && !inputs.atomic ? Cost{1, 0} : replay(inputs);
@@ -44,6 +45,8 @@ class BankArbiter {
 
  private:
   Cost replay(Inputs inputs) const;
+  /// What replay() would give where each lane needs its one bank for itself.
+  Cost count_turns(const Inputs& inputs) const;
 
   unsigned banks_;
 };

@@ -114,8 +114,7 @@ void BlockLauncher::record_placement(const WarpManager::Outputs& outputs, Cycle 
     if (offered_->demand.uses_barriers) barrier_holders_ |= uint64_t{1} << outputs.block_slot;
   }
   if (outputs.block_dropped) barrier_holders_ &= ~(uint64_t{1} << outputs.block_slot);
-  if (outputs.warp_granted)
-    residents_.place_warp(outputs.block_slot, outputs.warp_slot, outputs.register_base, now);
+  if (outputs.warp_granted) residents_.place_warp(outputs.block_slot, outputs.warp_slot, now);
   if (!outputs.block_ready) return;
   if (placing_is_wanted_) {
     requested_.push(outputs.block_slot);

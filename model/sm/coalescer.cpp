@@ -73,20 +73,30 @@ void Coalescer::add_scattered(const WarpAccess& access, LaneMask lanes, uint8_t 
   const WarpAccess::Addresses& addresses = access.addresses_of(word);
   const size_t first = count_;
   size_t count = count_;
+  const LineFormat format = format_;
   uint64_t lines_seen = 0;  // a hashed set, which spares most searches for a new line
-  for (const unsigned lane : SetBits(lanes)) {
-    const Address address = addresses[lane];
-    const Address line = line_of(address);
+  while (lanes != 0) {
+    // Neighbours often share their line, and then make one entry together.
+    const Address line = line_of(addresses[std::countr_zero(lanes)]);
+    LaneMask run = 0;
+    SectorMask sectors = 0;
+    for (const unsigned lane : SetBits(lanes)) {
+      const Address offset = addresses[lane] - line;
+      if (offset >= format.bytes()) break;
+      run |= 1U << lane;
+      sectors |= format.sector_at(static_cast<unsigned>(offset));
+    }
+    lanes &= ~run;
     const uint64_t line_bit = uint64_t{1} << (line * kGoldenRatio >> 58);
     size_t after = (lines_seen & line_bit) != 0 ? count : first;
     while (after > first && transactions_[after - 1].line != line) --after;
     if (after == first) {
-      transactions_[count] = {line, 0, 0, word, (access.local_lanes & lanes) != 0};
+      transactions_[count] = {line, 0, 0, word, (access.local_lanes & run) != 0};
       after = ++count;
       lines_seen |= line_bit;
     }
-    transactions_[after - 1].lanes |= 1U << lane;
-    transactions_[after - 1].sectors |= format_.sector_at(format_.offset(address));
+    transactions_[after - 1].lanes |= run;
+    transactions_[after - 1].sectors |= sectors;
   }
   count_ = count;
 }

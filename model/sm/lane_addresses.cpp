@@ -1,5 +1,6 @@
 #include "model/sm/lane_addresses.h"
 
+#include <algorithm>
 #include <bit>
 
 #undef HWY_TARGET_INCLUDE
@@ -73,9 +74,21 @@ AddressPattern compute_addresses(const uint64_t* bases, uint64_t displacement, L
 void gather_words(const std::byte* memory, const LaneWindow& window, uint32_t* row) {
   const hn::CappedTag<uint32_t, kMaxLanes> d;
   const hn::RebindToSigned<decltype(d)> d_signed;
+  const auto gather = [&](size_t first) HWY_ATTR {
+    const auto offsets = hn::LoadU(d, window.offsets.data() + first);
+    // Words that lie close together are cheaper to load as a run and shuffle.
+    constexpr uint32_t kRunBytes = 4 * hn::MaxLanes(d);
+    const uint32_t start = std::min(window.offsets[first], window.highest + 4 - kRunBytes);
+    const auto within = hn::Sub(offsets, hn::Set(d, start));
+    if (window.highest + 4 >= kRunBytes &&
+        hn::AllTrue(d, hn::Eq(hn::AndNot(hn::Set(d, kRunBytes - 1), within), hn::Zero(d)))) {
+      return hn::TableLookupLanes(hn::LoadU(d, reinterpret_cast<const uint32_t*>(memory + start)),
+                                  hn::IndicesFromVec(d, hn::ShiftRight<2>(within)));
+    }
+    return hn::GatherOffset(d, reinterpret_cast<const uint32_t*>(memory), hn::BitCast(d_signed, offsets));
+  };
   for (size_t first = 0; first < kMaxLanes; first += hn::Lanes(d)) {
-    const auto offsets = hn::BitCast(d_signed, hn::LoadU(d, window.offsets.data() + first));
-    const auto words = hn::GatherOffset(d, reinterpret_cast<const uint32_t*>(memory), offsets);
+    const auto words = gather(first);
     hn::StoreU(hn::IfThenElse(active(d, window.lanes, first), words, hn::LoadU(d, row + first)), d,
                row + first);
   }

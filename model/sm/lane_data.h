@@ -58,7 +58,7 @@ void write_register(const ptx::Frame& frame, ptx::Operand destination, ptx::Lane
 
 /// Calls `body` with a size of 1, 2, 4, 8 or 16 as a constant, so that copies of it become single moves.
 template <typename Body>
-void with_size(unsigned bytes, Body body) {
+[[gnu::always_inline]] inline void with_size(unsigned bytes, Body body) {
   if (bytes == 4) return body(std::integral_constant<size_t, 4>{});
   if (bytes == 8) return body(std::integral_constant<size_t, 8>{});
   if (bytes == 1) return body(std::integral_constant<size_t, 1>{});
@@ -66,10 +66,11 @@ void with_size(unsigned bytes, Body body) {
   body(std::integral_constant<size_t, 16>{});
 }
 
-/// For each lane, copies `bytes` from from(lane) to to(lane).
+/// For each lane, copies `bytes` from from(lane) to to(lane). What those capture by reference is loaded again
+/// after each lane.
 template <typename To, typename From>
 void copy_lanes(ptx::LaneMask lanes, unsigned bytes, To to, From from) {
-  with_size(bytes, [&](auto size) {
+  with_size(bytes, [=](auto size) {
     for (const unsigned lane : SetBits(lanes)) std::memcpy(to(lane), from(lane), size);
   });
 }

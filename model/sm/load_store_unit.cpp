@@ -256,8 +256,8 @@ inline void LoadStoreUnit::copy_from_line(Access& access, Tag tag, const std::by
   } else {
     const Piece piece = Piece::of(tag.word, stride);
     copy_lanes(
-        tag.lanes, piece.bytes, [&](unsigned lane) { return target + lane * stride + piece.first_byte; },
-        [&](unsigned lane) { return line + offsets[lane]; });
+        tag.lanes, piece.bytes, [=](unsigned lane) { return target + lane * stride + piece.first_byte; },
+        [line, &offsets](unsigned lane) { return line + offsets[lane]; });
   }
 }
 

@@ -107,15 +107,15 @@ class LoadStoreUnit final : L1Cache::Client, DmaEngine::Client {
     ptx::LaneMask lanes = 0;
     Path path = Path::kL1;
     bool consecutive = false;
+    bool stashed = false;
     std::array<LaneOffsets, 4> offsets{};  ///< by word; only split lanes have more than the first
     LaneBuffer buffer{};
     std::unique_ptr<TextureFetch> fetch;  ///< kept for the entry's next fetch
     Cycle last_lanes_start = 0;           ///< of a fetch, in the texture units
-    bool stashed = false;
-    Cycle last_pass = 0;       ///< of a stashed access through the banks
-    uint32_t translation = 0;  ///< what its misses add
-    uint64_t group = 0;        ///< of a transfer
-    TraceEvent event;          ///< filled in only for a tracer
+    Cycle last_pass = 0;                  ///< of a stashed access through the banks
+    uint32_t translation = 0;             ///< what its misses add
+    uint64_t group = 0;                   ///< of a transfer
+    TraceEvent event;                     ///< filled in only for a tracer
 
     const LaneOffsets& offsets_of(uint8_t word) const { return offsets[word == Piece::kWhole ? 0 : word]; }
   };

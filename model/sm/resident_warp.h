@@ -59,7 +59,8 @@ struct ResidentWarp {
 
   Warp warp;
   ResidentBlock* block = nullptr;
-  uint32_t register_base = 0;
+  /// Its registers' values. The warp manager says which rows of the register file it occupies.
+  ArenaVector<ptx::Row> storage;
   uint32_t seat = 0;
   std::optional<Barriers::Event> uncounted;  ///< it is parked until the warp manager has counted this
   Cycle barrier_opens = 0;                   ///< at the earliest, if that event opens one

@@ -4,18 +4,10 @@
 #include <bit>
 #include <utility>
 
-#include "ptx/code/storage.h"
-
 namespace heddle::model {
 
 Residents::Residents(uint32_t sm, Chip& chip, Pipeline& pipeline, Scratchpad& scratchpad)
-    : sm_(sm),
-      chip_(chip),
-      pipeline_(pipeline),
-      scratchpad_(scratchpad),
-      register_file_(std::make_unique_for_overwrite<ptx::Row[]>(size_t{ptx::kStorageFactor} *
-                                                                register_rows(chip.config.sm))),
-      blocks_(chip.config.sm.max_blocks) {
+    : sm_(sm), chip_(chip), pipeline_(pipeline), scratchpad_(scratchpad), blocks_(chip.config.sm.max_blocks) {
   for (uint32_t slot = 0; slot < blocks_.size(); ++slot) blocks_[slot].slot = slot;
 }
 
@@ -39,10 +31,9 @@ void Residents::place_block(uint32_t block_slot, uint32_t shared_base) {
   blocks_[block_slot].warps.clear();
 }
 
-void Residents::place_warp(uint32_t block_slot, uint32_t warp_slot, uint32_t register_base, Cycle now) {
+void Residents::place_warp(uint32_t block_slot, uint32_t warp_slot, Cycle now) {
   ResidentBlock& block = blocks_[block_slot];
   ResidentWarp& warp = *block.warps.emplace_back(&pipeline_.warp(warp_slot));
-  warp.register_base = register_base;
   if (block.run != nullptr) start_warp(block, warp, now);
 }
 
@@ -76,7 +67,8 @@ void Residents::start_warp(ResidentBlock& block, ResidentWarp& warp, Cycle now) 
   warp.warp.block = &block.block;
   warp.warp.index_in_block = run.demand.warps - block.block.unstarted_warps--;
   warp.warp.sm = sm_;
-  run.start_warp(warp.warp, &register_file_[size_t{ptx::kStorageFactor} * warp.register_base], warp.seat);
+  warp.storage.resize(run.code.storage_rows);
+  run.start_warp(warp.warp, warp.storage.data(), warp.seat);
   pipeline_.start(warp, run, now);
   profile.peak_warps_per_sm = std::max(profile.peak_warps_per_sm, ++tenant.warps);
 }

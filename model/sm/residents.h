@@ -1,10 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "model/sm/pipeline.h"
-#include "model/system/arena.h"
 #include "model/system/range_allocator.h"
 
 namespace heddle::model {
@@ -26,7 +24,7 @@ class Residents {
 
   void place_block(uint32_t block_slot, uint32_t shared_base);
   /// The warp starts at once if its block has started.
-  void place_warp(uint32_t block_slot, uint32_t warp_slot, uint32_t register_base, Cycle now);
+  void place_warp(uint32_t block_slot, uint32_t warp_slot, Cycle now);
   /// With the warps that have been placed so far.
   void start_block(uint32_t block_slot, KernelRun& run, uint64_t number, Cycle now);
 
@@ -60,7 +58,6 @@ class Residents {
   Chip& chip_;
   Pipeline& pipeline_;
   Scratchpad& scratchpad_;
-  std::unique_ptr<ptx::Row[]> register_file_;  ///< not in the arena: most of its pages are never touched
   std::vector<ResidentBlock> blocks_;
   std::vector<Tenant> tenants_;
   uint32_t carve_out_ = 0;  ///< what the L1 does not have of a scratchpad that it shares

@@ -1,5 +1,8 @@
 #include "model/sm/window_access.h"
 
+#include <algorithm>
+#include <span>
+
 #include "model/sm/lane_data.h"
 #include "model/system/twins.h"
 #include "ptx/semantics/semantics.h"
@@ -9,12 +12,20 @@ namespace {
 
 void load(const ptx::Op& op, const ptx::Frame& frame, const LaneWindow& window, const std::byte* memory) {
   const unsigned bytes = access_bytes(op);
-  if (bytes == 4 && is_plain(op, op.dst[0]))
-    return gather_words(memory, window, frame.lanes<uint32_t>(op.dst[0]));
+  const std::span results(op.dst.data(), op.memory.elements);
+  if (op.memory.element_bytes == kWordBytes &&
+      std::ranges::none_of(results, [](ptx::Operand result) { return result.wide; })) {
+    for (const ptx::Operand result : results) {
+      if (result.kind != ptx::Operand::Kind::kNone)
+        gather_words(memory, window, frame.lanes<uint32_t>(result));
+      memory += kWordBytes;
+    }
+    return;
+  }
   LaneBuffer buffer;
   std::byte* const target = load_target(op, frame, buffer);
   copy_lanes(
-      window.lanes, bytes, [&](unsigned lane) { return target + lane * bytes; },
+      window.lanes, bytes, [=](unsigned lane) { return target + lane * bytes; },
       [&](unsigned lane) { return memory + window.offsets[lane]; });
   finish_load(op, frame, window.lanes, buffer);
 }
@@ -25,7 +36,7 @@ bool store(const ptx::Op& op, const ptx::Frame& frame, const LaneWindow& window,
   const std::byte* const source = store_source(op, frame, window.lanes, buffer);
   return update_lanes(
       window.lanes, bytes, [&](unsigned lane) { return memory + window.offsets[lane]; },
-      [&](unsigned lane) { return source + lane * bytes; });
+      [=](unsigned lane) { return source + lane * bytes; });
 }
 
 bool atomic(const ptx::Op& op, const ptx::Frame& frame, const LaneWindow& window, std::byte* memory) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <vector>
 
@@ -12,15 +13,18 @@ namespace heddle::model {
 
 inline constexpr size_t kHostLineBytes = 64;
 
+/// What is mostly left untouched gets small pages: the host clears a huge one whole.
+enum class Density : uint8_t { kDense, kSparse };
+
 /// Not initialised, and aligned to a line of the host's cache.
-void* arena_bytes(size_t bytes);
+void* arena_bytes(size_t bytes, Density density = Density::kDense);
 
 /// Asks for huge pages wherever whole ones fit in a range.
 void prefer_huge_pages(void* begin, size_t bytes);
 
 template <typename T>
-T* arena_array(size_t count) {
-  return static_cast<T*>(arena_bytes(count * sizeof(T[1])));
+T* arena_array(size_t count, Density density = Density::kDense) {
+  return static_cast<T*>(arena_bytes(count * sizeof(T[1]), density));
 }
 
 /// Nothing is given back, so it is for containers that seldom grow.

@@ -220,16 +220,17 @@ void FunctionalEngine::move_data(const Warp& warp, const ptx::Op& op,
   const std::byte* const source = is_load ? nullptr : store_source(op, warp.frame, lanes, buffer);
   for (const Transaction& transaction : transactions) {
     const Piece piece = Piece::of(transaction.word, stride);
-    const auto in_memory = [&](unsigned lane) {
-      return AddressSpace::at(access_.addresses_of(transaction.word)[lane]);
+    const auto in_memory = [line = AddressSpace::at(transaction.line), start = transaction.line,
+                            addresses = access_.addresses_of(transaction.word).data()](unsigned lane) {
+      return line + (addresses[lane] - start);
     };
     if (is_load) {
       copy_lanes(
           transaction.lanes, piece.bytes,
-          [&](unsigned lane) { return target + lane * stride + piece.first_byte; }, in_memory);
+          [=](unsigned lane) { return target + lane * stride + piece.first_byte; }, in_memory);
     } else {
       progressed_ |= update_lanes(transaction.lanes, piece.bytes, in_memory,
-                                  [&](unsigned lane) { return source + lane * stride + piece.first_byte; });
+                                  [=](unsigned lane) { return source + lane * stride + piece.first_byte; });
     }
   }
   if (is_load) finish_load(op, warp.frame, lanes, buffer);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 namespace heddle::model {
 
@@ -41,7 +42,7 @@ Picoseconds Timeline::stop_after(Picoseconds time) {
 
 void Timeline::stop_at(Picoseconds time) {
   stop_ = time;
-  stop_event_.notify(sc_core::sc_time::from_value(time - now()));
+  stop_event_.notify(delay_until(time));
 }
 
 void Timeline::pause() { sc_core::sc_pause(); }
@@ -57,23 +58,34 @@ ClockedModule::ClockedModule(const sc_core::sc_module_name& name, Timeline& time
   sensitive << wake_event_;
 }
 
+void ClockedModule::share_process_with(ClockedModule& neighbour, Picoseconds lookahead) {
+  timeline_.longest_lookahead_ = std::max(timeline_.longest_lookahead_, lookahead);
+  if (!timeline_.skip_cycles_) return;
+  lookahead_ = lookahead;
+  neighbour_ = &neighbour;
+  neighbour.running_ = true;
+}
+
 void ClockedModule::run() {
+  if (std::exchange(running_, true)) return;
   const Picoseconds horizon = timeline_.now() + lookahead_;
-  running_ = true;
-  while (next_ != kNever && clock_.time_of(next_) < std::min(horizon, timeline_.stop_)) {
-    const Cycle cycle = next_;
-    next_ = timeline_.skip_cycles_ ? kNever : cycle + 1;
-    const Cycle wanted = tick(cycle);
-    next_ = std::min(next_, wanted);
-    assert(next_ > cycle);
+  while (true) {
+    ClockedModule& module = first_to_tick();
+    if (module.next_time() >= std::min(horizon, timeline_.stop_)) break;
+    const Cycle cycle = module.next_;
+    module.next_ = timeline_.skip_cycles_ ? kNever : cycle + 1;
+    const Cycle wanted = module.tick(cycle);
+    module.next_ = std::min(module.next_, wanted);
+    assert(module.next_ > cycle);
   }
   running_ = false;
-  if (next_ != kNever && !timeline_.halted_) schedule();
+  if (first_to_tick().next_ != kNever && !timeline_.halted_) schedule();
 }
 
 void ClockedModule::schedule() {
-  assert(clock_.time_of(next_) >= timeline_.now());
-  wake_event_.notify(sc_core::sc_time::from_value(clock_.time_of(next_) - timeline_.now()));
+  const Picoseconds time = first_to_tick().next_time();
+  assert(time >= timeline_.now());
+  wake_event_.notify(timeline_.delay_until(time));
 }
 
 }  // namespace heddle::model

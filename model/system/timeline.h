@@ -17,6 +17,9 @@ class Timeline final : public sc_core::sc_module {
 
   Picoseconds now() const { return kernel_time_.value(); }
 
+  /// How far a time lies ahead of the kernel's, for a transport call or an event.
+  sc_core::sc_time delay_until(Picoseconds time) const { return sc_core::sc_time::from_value(time - now()); }
+
   /// Simulates every cycle that starts before `time`, or before an earlier time that a module asks for.
   void run_until(Picoseconds time);
 
@@ -73,9 +76,17 @@ class ClockedModule : public sc_core::sc_module, public InArena {
   /// any other cycle must change nothing.
   virtual Cycle tick(Cycle now) = 0;
 
+  /// Lets this module's process tick a neighbour too, in order of time. The two may then talk with no delay,
+  /// and still run `lookahead` ahead of the kernel. The neighbour has no input from elsewhere.
+  void share_process_with(ClockedModule& neighbour, Picoseconds lookahead);
+
  private:
   SC_HAS_PROCESS(ClockedModule);
 
+  Picoseconds next_time() const { return next_ == kNever ? UINT64_MAX : clock_.time_of(next_); }
+  ClockedModule& first_to_tick() {
+    return neighbour_ != nullptr && neighbour_->next_time() < next_time() ? *neighbour_ : *this;
+  }
   void run();
   void schedule();
 
@@ -83,7 +94,8 @@ class ClockedModule : public sc_core::sc_module, public InArena {
   Clock clock_;
   Picoseconds lookahead_;
   Cycle next_ = 0;
-  bool running_ = false;
+  bool running_ = false;  ///< or, for good, run by another module's process
+  ClockedModule* neighbour_ = nullptr;
   sc_core::sc_event wake_event_;
 };
 

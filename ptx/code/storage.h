@@ -8,9 +8,6 @@
 
 namespace heddle::ptx {
 
-/// A warp's storage never needs more rows than this many times its registers.
-inline constexpr uint32_t kStorageFactor = 2;
-
 /// Whatever executes ops calls this on them first. Returns the rows that a warp then needs.
 ///
 /// A 64-bit register keeps its lanes contiguous, so one lane's bytes lie where other lanes' would if the

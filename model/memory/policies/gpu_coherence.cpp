@@ -100,7 +100,7 @@ class GpuCoherence final : public L1Cache {
     if (const Stall refusal = prepare_request(line); refusal != kAccepted) return refusal;
     forget(line);
     Packet& packet = port_.make(Packet::Client::kL1, Packet::Kind::kAtomic, line, sectors);
-    packet.atomic = atomic;
+    packet.carry(atomic);
     packet.tag = misses_.allocate(line, sectors, false, tag);
     port_.push(packet, std::popcount(atomic.lanes) * atomic.operation.bytes);
     return kAccepted;
@@ -232,7 +232,7 @@ class GpuCoherence final : public L1Cache {
     const MshrFile::Entry& miss = misses_[packet.tag];
     Stall level = packet.level();
     if (packet.kind == Packet::Kind::kAtomic) {
-      client_.atomic_done(miss.waiters.front(), packet.atomic.operation, level, now);
+      client_.atomic_done(miss.waiters.front(), packet.atomic->operation, level, now);
     } else {
       if (miss.open) fill(packet);
       for (const RequestTag waiter : miss.waiters) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -12,6 +13,7 @@
 #include "model/sm/occupancy.h"
 #include "model/sm/reconvergence_stack.h"
 #include "model/system/registry.h"
+#include "ptx/semantics/semantics.h"
 
 namespace heddle::model {
 namespace {
@@ -97,6 +99,48 @@ TEST(Occupancy, NamesItsLimiter) {
   EXPECT_EQ(fit({2, 16, 0}), Fit(16, "blocks"));
   EXPECT_EQ(fit({8, 16, 0}, 16), Fit(16, "grid"));
   EXPECT_EQ(register_budget(Config{}, 1024), 32);
+}
+
+TEST(BankArbiter, ServesAnAtomicsLanesOneByOne) {
+  std::mt19937 random(2);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const unsigned banks = 1U << random() % 7;
+    const unsigned range = 1U << random() % 10;
+    const ptx::LaneMask lanes = random() | 1U << random() % 32;
+    ptx::Row offsets;
+    for (uint32_t& offset : offsets.lanes) offset = 4 * (random() % range);
+    LaneWindow window;
+    compute_offsets(offsets.lanes.data(), 0, lanes, 4, window);
+    const BankArbiter arbiter(banks);
+    unsigned passes = 0;
+    for (ptx::LaneMask left = lanes; left != 0; ++passes)
+      left &= ~arbiter.arbitrate({window, left, 4, true}).served;
+    const BankArbiter::Cost cost = arbiter.cost({window, lanes, 4, true});
+    ASSERT_EQ(cost.passes, passes);
+    ASSERT_EQ(cost.conflicts, passes - (std::popcount(lanes) + banks - 1) / banks);
+  }
+}
+
+TEST(GatherWords, LoadsEachActiveLanesWordOnEveryVectorTarget) {
+  std::mt19937 random(3);
+  for (const std::string& target : ptx::vector_targets()) {
+    ASSERT_TRUE(ptx::select_vector_target(target));
+    for (int trial = 0; trial < 2000; ++trial) {
+      const unsigned first = random() % 40;
+      const unsigned range = 1 + random() % (1U << random() % 7);
+      const ptx::LaneMask lanes = (trial % 2 == 0 ? ~0U : random()) | 1U << random() % 32;
+      ptx::Row offsets;
+      for (uint32_t& offset : offsets.lanes) offset = 4 * (first + random() % range);
+      LaneWindow window;
+      compute_offsets(offsets.lanes.data(), 0, lanes, 4, window);
+      std::vector<uint32_t> memory(window.highest / 4 + 1);  // no larger, so that ASan sees a stray load
+      std::iota(memory.begin(), memory.end(), 1000);
+      ptx::Row row{};
+      gather_words(reinterpret_cast<const std::byte*>(memory.data()), window, row.lanes.data());
+      for (unsigned lane = 0; lane < 32; ++lane)
+        ASSERT_EQ(row.lanes[lane], (lanes >> lane & 1) != 0 ? 1000 + offsets.lanes[lane] / 4 : 0) << target;
+    }
+  }
 }
 
 TEST(BankArbiter, NeedsAsManyPassesAsTheFullestBankHasWords) {
