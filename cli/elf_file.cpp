@@ -22,11 +22,11 @@ std::string name_at(const std::string& names, uint64_t offset) {
 
 }  // namespace
 
-ElfFile::ElfFile(record::Descriptor file)
+ElfFile::ElfFile(Descriptor file)
     : file_(std::move(file)), file_bytes_(std::max<off_t>(lseek(file_.number(), 0, SEEK_END), 0)) {}
 
 std::optional<ElfFile> ElfFile::open(const std::string& path) {
-  ElfFile file{record::Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC))};
+  ElfFile file{Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC))};
   const std::string start = file.read(0, sizeof(Elf64_Ehdr));
   if (!start.starts_with(ELFMAG) || start[EI_CLASS] != ELFCLASS64) return std::nullopt;
   const Elf64_Ehdr header = table_of<Elf64_Ehdr>(start).at(0);

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/record/descriptor.h"
+#include "runtime/host/descriptor.h"
 
 namespace heddle::cli {
 
@@ -27,12 +27,12 @@ class ElfFile {
   Names exports() const { return symbols(true); }
 
  private:
-  explicit ElfFile(record::Descriptor file);
+  explicit ElfFile(Descriptor file);
 
   std::string read(uint64_t offset, uint64_t bytes) const;
   Names symbols(bool defined) const;
 
-  record::Descriptor file_;
+  Descriptor file_;
   uint64_t file_bytes_ = 0;
   std::vector<Elf64_Shdr> sections_;
   std::string section_names_;

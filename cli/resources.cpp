@@ -31,6 +31,7 @@ std::string include_directory() { return under_prefix("share/heddle/include"); }
 std::string rtl_directory() { return under_prefix("share/heddle/rtl"); }
 std::string library_directory() { return under_prefix("lib/heddle"); }
 std::string runtime_library() { return library_directory() + "/libheddle_cudart.so"; }
+std::string opencl_built_ins() { return library_directory() + "/opencl_built_ins.bc"; }
 std::string loader_audit_library() { return library_directory() + "/libheddle_loader_audit.so"; }
 std::string opencl_vendors_directory() { return under_prefix("share/heddle/opencl/vendors/"); }
 std::string toolkit_directory() { return under_prefix("share/heddle/toolkit"); }

@@ -37,7 +37,9 @@ std::string library_directory();
 std::string runtime_library();
 /// For OCL_ICD_VENDORS: it names that library as an OpenCL driver.
 std::string opencl_vendors_directory();
-/// For LD_AUDIT: it makes the loader take that one even where a program names the folder of another.
+/// The bitcode of OpenCL's built-in functions, which the driver links to each program.
+std::string opencl_built_ins();
+/// For LD_AUDIT: it makes the loader take our runtime even where a program names the folder of another.
 std::string loader_audit_library();
 
 /// PREFIX/share/heddle/toolkit: links to our command, headers and libraries, by the names of NVIDIA's.

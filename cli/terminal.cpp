@@ -5,8 +5,8 @@
 #include <cstdio>
 
 #include "model/system/wording.h"
+#include "runtime/host/descriptor.h"
 #include "runtime/host/process.h"
-#include "runtime/record/descriptor.h"
 
 namespace heddle::cli {
 namespace {
@@ -23,7 +23,7 @@ bool locale_is_utf8() {
 
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    record::throw_errno("cannot write to standard output");
+    throw_errno("cannot write to standard output");
   }
 }
 

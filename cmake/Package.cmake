@@ -1,5 +1,5 @@
 # The Debian package: cpack --config build/CPackConfig.cmake -B build
-install(FILES README.md DESTINATION share/doc/heddle)
+install(FILES README.md LICENSE DESTINATION share/doc/heddle)
 install(FILES LICENSE DESTINATION share/doc/heddle RENAME copyright)
 install(DIRECTORY docs examples DESTINATION share/doc/heddle)
 

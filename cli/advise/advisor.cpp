@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "cli/report/energy.h"
 #include "cli/report/rivals.h"
 #include "cli/report/text.h"
 #include "cli/terminal.h"
@@ -18,8 +19,6 @@ constexpr size_t kMostCombined = 5;
 constexpr ptrdiff_t kMostSynthesised = 3;
 /// A change may make a program spin for ever.
 constexpr uint64_t kMostSlowdown = 8, kLeastLimit = 100'000;
-
-double energy_of(const Result& result) { return result.total.energy ? result.total.energy->joules : 0; }
 
 class Advisor {
  public:
@@ -56,7 +55,7 @@ class Advisor {
                   .symptom = "",
                   .trial = trial,
                   .speedup = *gain,
-                  .energy_ratio = ratio(energy_of(*trial.result), energy_of(baseline())),
+                  .energy_ratio = ratio(joules(trial.result->total), joules(baseline().total)),
                   .output_matches = trial.result->output_digest == baseline().output_digest,
                   .relief = relief_between(baseline(), *trial.result)};
   }

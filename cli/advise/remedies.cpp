@@ -190,7 +190,7 @@ class Diagnosis {
   }
 
   void consider_bandwidth() {
-    const double load = ratio(dram_bandwidth(result_), peak_dram_bandwidth(config_));
+    const double load = dram_load(result_.total, config_);
     Settings channels{times("dram.channels", 2)};
     if (config_.l2.slices % (2 * config_.dram.channels) != 0) channels.push_back(times("l2.slices", 2));
     add({"more DRAM bandwidth",

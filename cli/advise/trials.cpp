@@ -97,11 +97,11 @@ std::string Trials::command_for(const Settings& settings, const Job& job) const 
 }
 
 std::string Trials::fingerprint_in_place() const {
-  const TemporaryFolder output(temporary_directory(), "the folder for temporary files");
+  const TemporaryFolder output;
   Words words{own_executable(), "run", "-o", output.path()};
   append(words, words_for({}));
   const std::string input = workload_.standard_input.empty() ? "/dev/null" : workload_.standard_input;
-  const record::Descriptor source(open(input.c_str(), O_RDONLY | O_CLOEXEC)),
+  const Descriptor source(open(input.c_str(), O_RDONLY | O_CLOEXEC)),
       sink(open("/dev/null", O_WRONLY | O_CLOEXEC));
   interruptibly([&] { return supervise({words}, {source.number(), sink.number(), sink.number()}, [] {}); });
   const std::string result = output.path() + '/' + kResultFile;

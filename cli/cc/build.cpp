@@ -210,7 +210,7 @@ class Build {
 
   const Call& call_;
   ToolRunner runner_;
-  TemporaryFolder scratch_{fs::temp_directory_path(), "the folder for temporary files"};
+  TemporaryFolder scratch_;
   unsigned unit_count_ = 0;
 };
 

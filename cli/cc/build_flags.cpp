@@ -1,4 +1,6 @@
 // The flags that choose the steps of a build, their files and their tools.
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <stdexcept>
 
@@ -67,7 +69,10 @@ void add_linker_options(Call& call, Value value) {
 void keep(Call& call, Value /*none*/) { call.keep_directory = call.keep_directory.value_or("."); }
 
 void read_options(Call& call, Value path) {
-  if (++call.options_file_depth > kMaxOptionsFileDepth) throw std::runtime_error("is nested too deeply");
+  if (++call.options_file_depth > kMaxOptionsFileDepth) {
+    throw std::runtime_error(
+        fmt::format("{} is nested too deeply: the limit is {} files", path, kMaxOptionsFileDepth));
+  }
   apply_words(call, split_flags(read_file(path, kMaxOptionsFileBytes), path));
   --call.options_file_depth;
 }

@@ -71,6 +71,8 @@ void apply(Call& call, const std::string& word, const Match& found) {
     for (const std::string& item : takes == Takes::kList ? split_list(value) : Words{value})
       found.flag->effect(call, item);
   } catch (const std::runtime_error& error) {
+    // An options file's error has passed here for each file around it.
+    if (std::string_view(error.what()).starts_with(word + ' ')) throw;
     throw std::runtime_error(word + ' ' + error.what());
   }
 }
@@ -128,7 +130,7 @@ Call parse_call(const Words& words) {
   return call;
 }
 
-void take_device_flags(Words& words, CompileOptions& options) {
+Words take_device_flags(Words& words, CompileOptions& options) {
   Call call;
   call.options = std::move(options);
   std::erase_if(words, [&](const std::string& word) {
@@ -138,6 +140,7 @@ void take_device_flags(Words& words, CompileOptions& options) {
   });
   finish(call);
   options = std::move(call.options);
+  return std::move(call.notes);
 }
 
 }  // namespace heddle::cli::cc

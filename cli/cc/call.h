@@ -66,7 +66,8 @@ struct Call {
 Call parse_call(const Words& words);
 
 /// Removes from `words` those of nvcc's flags for device code that are one word, and applies them.
-void take_device_flags(Words& words, CompileOptions& options);
+/// Returns the notes on them.
+Words take_device_flags(Words& words, CompileOptions& options);
 
 /// 70 for sm_70 or compute_70.
 unsigned parse_architecture(std::string_view name);

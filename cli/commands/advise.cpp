@@ -38,7 +38,7 @@ std::string keep_standard_input(const std::string& folder) {
   AtomicFile copy(path);
   std::array<char, 1 << 16> piece{};
   while (const ssize_t bytes = TEMP_FAILURE_RETRY(read(STDIN_FILENO, piece.data(), piece.size()))) {
-    if (bytes < 0) record::throw_errno("cannot read standard input");
+    if (bytes < 0) throw_errno("cannot read standard input");
     copy.write({piece.data(), static_cast<size_t>(bytes)});
   }
   copy.commit();
@@ -70,7 +70,7 @@ int advise_command(const AdviseOptions& options) {
   SweepFolder folder(options.output);
   if (is_regular_file(folder.file(kTableFile)))
     throw std::runtime_error(options.output + " holds a sweep; choose another folder with -o");
-  const TemporaryFolder scratch(fs::absolute(temporary_directory()), "the folder for temporary files");
+  const TemporaryFolder scratch;
   Trials trials({.target = options.target,
                  .arguments = options.arguments,
                  .inputs = with_kernel_sources(options.inputs),

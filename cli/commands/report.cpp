@@ -67,9 +67,10 @@ void check_replaceable(const std::string& output, const Format& format) {
 
 StoredResult load(const std::string& name) {
   if (SweepFolder::is_at(name) && !is_regular_file(fs::path(name) / kResultFile)) {
-    throw std::runtime_error(fmt::format(
-        "{} is the folder of a sweep, not one result; open its report.html, or name folders in its points/",
-        name));
+    throw std::runtime_error(
+        fmt::format("{} is the folder of a sweep or of advice, not one result; open its report.html, or name "
+                    "folders in its points/",
+                    name));
   }
   std::error_code unreachable;
   const std::string path =

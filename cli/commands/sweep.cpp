@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "cli/advise/advice.h"
 #include "cli/commands/commands.h"
 #include "cli/report/page.h"
 #include "cli/report/text.h"
@@ -64,6 +65,8 @@ int sweep_command(const SweepOptions& options) {
   const Plan plan = read_plan(options.plan);
   const Grid grid = expand(plan);
   SweepFolder folder(options.output);
+  if (is_regular_file(folder.file(kAdviceFile)))
+    throw std::runtime_error(options.output + " holds advice; choose another folder with -o");
   EngineOptions engine{.at_once = options.at_once};
   if (options.slurm) engine.slurm.emplace(plan.sbatch_options);
   print_aside(fmt::format("Preparing {} for {}\n", counted(plan.workloads.size(), "workload"),

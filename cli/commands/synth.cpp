@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "cli/commands/commands.h"
+#include "cli/output_check.h"
 #include "cli/report/table.h"
 #include "cli/resources.h"
 #include "cli/rtl/power.h"
@@ -23,19 +24,12 @@ constexpr std::array kReports{"netlist.v", "area.txt", "timing.txt"};
 constexpr uint64_t kMaxReportBytes = uint64_t{1} << 30;
 
 void check_folder(const std::string& folder) {
-  if (folder.empty()) throw std::runtime_error("-o needs the name of a folder");
-  const bool is_ours = file_starts_with(fs::path(folder) / kFigures, kFiguresStart);
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+  const bool has_figures = file_starts_with(fs::path(folder) / kFigures, kFiguresStart);
+  const auto is_ours = [&](const fs::directory_entry& entry) {
     const std::string name = entry.path().filename();
-    if (AtomicFile::is_draft(name) ||
-        (is_ours && (name == kFigures || std::ranges::count(kReports, name) > 0)))
-      continue;
-    throw std::runtime_error(fmt::format(
-        "{} holds {}, which is not part of a synthesis; choose another folder with -o", folder, name));
-  }
-  if (error && error != std::errc::no_such_file_or_directory)
-    throw std::system_error(error, fmt::format("cannot use {} as the output folder", folder));
+    return has_figures && (name == kFigures || std::ranges::count(kReports, name) > 0);
+  };
+  refuse_foreign_entries(folder, is_ours, "a synthesis");
 }
 
 std::string describe(const Synthesis& synthesis, const model::Config& config) {

@@ -38,7 +38,7 @@ CudaProgram cached_program(const std::string& executable, const std::string& com
 }  // namespace
 
 Workspace::Workspace(const std::string& parent)
-    : folder_(parent, "the cache (HEDDLE_CACHE_DIR moves it)"), marker_(folder() + "/started") {
+    : folder_(parent, kCacheRole), marker_(folder() + "/started") {
   write_file(marker_, "");  // its time comes from the same coarse clock as that of the inputs
 }
 

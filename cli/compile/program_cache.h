@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "cli/compile/cuda_compiler.h"
 #include "cli/compile/dependencies.h"
-#include "cli/cuda_compiler.h"
 #include "runtime/host/temporary_folder.h"
 
 namespace heddle::cli {

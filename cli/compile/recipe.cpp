@@ -11,6 +11,7 @@
 #include "cli/cc/call.h"
 #include "cli/compile/clang_front_end.h"
 #include "cli/compile/nvcc_front_end.h"
+#include "cli/terminal.h"
 #include "model/system/wording.h"
 
 namespace heddle::cli {
@@ -40,7 +41,10 @@ CompileOptions options_for(const CudaSources& sources, const model::CompilerConf
   append(options.flags, {"-D", fmt::format("HEDDLE_WARP_WIDTH={}", sources.warp_width)});
 
   Words user_flags = split_flags(config.flags, "compiler.flags");
-  if (!uses_nvcc(config)) cc::take_device_flags(user_flags, options);
+  static std::set<std::string> told;  // a sweep comes here for each point
+  for (const std::string& note : uses_nvcc(config) ? Words{} : cc::take_device_flags(user_flags, options)) {
+    if (told.insert(note).second) print_aside(fmt::format("heddle: compiler.flags: {}\n", note));
+  }
   options.relocatable |= std::ranges::count(user_flags, "-rdc=true") > 0;
   append(options.flags, user_flags);
   options.link_flags = user_flags;

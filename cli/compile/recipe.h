@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/compile/cuda_compiler.h"
 #include "cli/compile/front_end.h"
-#include "cli/cuda_compiler.h"
 
 namespace heddle::cli {
 

@@ -8,11 +8,7 @@
 namespace heddle::cli {
 
 Captured ToolRunner::attempt(const Words& command) const {
-  if (manner_.echoes) {
-    std::string line = "#$";
-    for (const std::string& word : command) line += ' ' + word;
-    print_aside(line + '\n');
-  }
+  if (manner_.echoes) print_aside("#$ " + shell_line(command) + '\n');
   return run_captured({command});
 }
 

@@ -44,10 +44,6 @@ Value l2_hit_rate(const Scope& scope) {
   return share(accesses - scope.metrics.counters[Counter::kL2Misses], accesses);
 }
 
-Value dram_load(const Scope& scope) {
-  return timed(scope, ratio(dram_bandwidth(scope.metrics, scope.config), peak_dram_bandwidth(scope.config)));
-}
-
 Value wasted_slots(const Scope& scope, model::Use use) {
   const auto& resources = scope.metrics.resources;
   return resources ? timed(scope, resources->share(model::Resource::kWarpSlots, use)) : Value();
@@ -91,7 +87,8 @@ constexpr auto kFigures = std::to_array<Figure>({
      l2_hit_rate},
     {"dram_gb_per_second", "DRAM bandwidth", "GB/s", "Bytes read and written, over the kernel time.",
      [](const Scope& scope) { return timed(scope, dram_bandwidth(scope.metrics, scope.config)); }},
-    {"dram_load", "DRAM load", "share", "DRAM's bandwidth, as a share of its peak.", dram_load},
+    {"dram_load", "DRAM load", "share", "DRAM's bandwidth, as a share of its peak.",
+     [](const Scope& scope) { return timed(scope, dram_load(scope.metrics, scope.config)); }},
     {"energy_joules", "Energy", "J", "An estimate: counted events times their energies, plus static power.",
      [](const Scope& scope) { return powered(scope, joules(scope.metrics)); }},
     {"watts", "Mean power", "W", "The energy, over the kernel time.",

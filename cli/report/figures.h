@@ -64,6 +64,10 @@ inline double achieved_occupancy(const model::Metrics& metrics, const model::Con
 double dram_bandwidth(const model::Metrics& metrics, const model::Config& config);
 inline double dram_bandwidth(const Result& result) { return dram_bandwidth(result.total, result.config); }
 double peak_dram_bandwidth(const model::Config& config);
+/// The one, as a share of the other.
+inline double dram_load(const model::Metrics& metrics, const model::Config& config) {
+  return ratio(dram_bandwidth(metrics, config), peak_dram_bandwidth(config));
+}
 
 /// Whether stalls hardly matter to a timed run.
 inline bool mostly_issues(const Result& result) {

@@ -75,7 +75,7 @@ std::string behind_idleness(const Result& result) {
 }
 
 std::string saturated_dram(const Result& result) {
-  const double load = ratio(dram_bandwidth(result), peak_dram_bandwidth(result.config));
+  const double load = dram_load(result.total, result.config);
   if (load < kSaturatedDram) return "";
   return fmt::format("DRAM runs at {} of its peak: bandwidth is the limit.", percent(load));
 }

@@ -97,8 +97,7 @@ std::vector<Contender> complete_designs(const SweepResults& sweep,
 std::vector<std::string> sweep_notes(const SweepResults& sweep, const std::vector<const SweepRow*>& baselines,
                                      const Values& usual) {
   std::vector<std::string> notes;
-  const auto failed =
-      std::ranges::count_if(sweep.rows, [](const SweepRow& row) { return row.status != "ok"; });
+  const auto failed = std::ranges::count_if(sweep.rows, [](const SweepRow& row) { return !is_ok(row); });
   if (failed > 0) {
     notes.push_back(fmt::format("{} of {} did not end well, and the charts leave {} out. The table says why.",
                                 grouped(failed), counted(sweep.rows.size(), "point"),
@@ -166,7 +165,7 @@ std::vector<const SweepRow*> baselines_of(const SweepResults& sweep) {
   baselines.reserve(sweep.rows.size());
   std::map<std::string_view, const SweepRow*> firsts;
   for (const SweepRow& row : sweep.rows) {
-    const bool counts = row.status == "ok" && row.result && has_speed(*row.result);
+    const bool counts = is_ok(row) && row.result && has_speed(*row.result);
     baselines.push_back(counts ? firsts.try_emplace(row.workload, &row).first->second : nullptr);
   }
   return baselines;

@@ -75,7 +75,7 @@ std::string sweep_page(const SweepResults& sweep) {
                   .add("points", json_array(sweep.rows, point)));
 }
 
-bool is_page(const std::string& path) { return is_regular_file(path) && file_starts_with(path, kPageStart); }
+bool is_page(const std::string& path) { return file_starts_with(path, kPageStart); }
 
 std::string page_beside(const std::string& result_path) {
   const size_t name = result_path.rfind('/') + 1;

@@ -26,7 +26,7 @@ inline bool has_speed(const Result& result) {
   return result.total.cycles > 0 && result.status == record::Status::kOk;
 }
 
-/// In kernel time. Empty unless both have a speed.
+/// In kernel time, or in elapsed time if both trace the CPU. Empty unless both have a speed.
 std::optional<double> speedup(const Result& baseline, const Result& result);
 
 struct DifferingKey {

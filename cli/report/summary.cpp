@@ -222,8 +222,13 @@ void add_profile(Screen& screen, const Result& result, const Style& style) {
   if (!is_timed(result)) return screen.add(worst_lines(result, Measure::kInstructions, screen.room(), style));
   screen.add(stall_bars(result.total, style));
   screen.add(harmless_lines(waste_sentences(result)));
-  if (mostly_issues(result))
-    screen.add(worst_lines(result, Measure::kInstructions, screen.room() / 2, style));
+  if (mostly_issues(result)) {
+    // It shares the room with the stalls, unless its half holds no entry.
+    Lines issuing;
+    for (size_t room = screen.room() / 2; issuing.empty() && room <= screen.room(); ++room)
+      issuing = worst_lines(result, Measure::kInstructions, room, style);
+    screen.add(issuing);
+  }
   screen.add(worst_lines(result, Measure::kStalls, screen.room(), style));
 }
 

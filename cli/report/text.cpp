@@ -8,6 +8,7 @@
 
 #include <cctype>
 #include "model/system/wording.h"
+#include "ptx/link/names.h"
 
 namespace heddle::cli {
 namespace {
@@ -98,8 +99,6 @@ Lines wrap(std::string_view text, size_t max_columns, std::string_view indent) {
   return lines;
 }
 
-void append(Lines& lines, const Lines& more) { lines.insert(lines.end(), more.begin(), more.end()); }
-
 std::string join_lines(const Lines& lines) { return lines.empty() ? "" : join(lines, "\n") + '\n'; }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
@@ -128,7 +127,7 @@ std::string capitalized(std::string text) {
 }
 
 std::string kernel_label(std::string_view name) {
-  if (name.starts_with("void ")) name.remove_prefix(name.find(' ') + 1);
+  name = ptx::without_result_type(name);
   // The parameters are the last parenthesis, and may hold further ones.
   int depth = 0;
   for (size_t end = name.size(); name.ends_with(')') && end-- > 0;) {

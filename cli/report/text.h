@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/host/words.h"
+
 namespace heddle::cli {
 
 using Lines = std::vector<std::string>;
@@ -27,7 +29,6 @@ std::string shorten_front(std::string_view text, size_t max_columns);
 /// Harmless, and broken at spaces. A word that is too long stays whole.
 Lines wrap(std::string_view text, size_t max_columns, std::string_view indent = "");
 
-void append(Lines& lines, const Lines& more);
 /// Each line ends in a newline.
 std::string join_lines(const Lines& lines);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

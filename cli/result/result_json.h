@@ -10,6 +10,7 @@ namespace heddle::cli {
 
 inline constexpr uint64_t kMaxResultBytes = uint64_t{1} << 28;
 inline constexpr int kMaxResultDepth = 32;
+inline constexpr uint64_t kMaxResultValues = uint64_t{1} << 25;
 
 /// Bytes that are not UTF-8 become U+FFFD.
 std::string to_json(const Result& result);

@@ -160,13 +160,30 @@ class Reader {
   const model::Config& config_;
 };
 
+/// Before parsing, which takes a hundred bytes of memory for a value.
+void check_limits(std::string_view text, const std::string& path) {
+  int64_t depth = 0;
+  uint64_t values = 0;
+  bool in_string = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '"') in_string = !in_string;
+    if (in_string) {
+      at += letter == '\\' ? 1 : 0;
+    } else if ((letter == '[' || letter == '{') && ++depth > kMaxResultDepth) {
+      throw std::runtime_error(fmt::format("{}: nested deeper than the limit of {}", path, kMaxResultDepth));
+    } else if ((letter == '[' || letter == '{' || letter == ',') && ++values > kMaxResultValues) {
+      throw std::runtime_error(fmt::format("{}: more values than the limit of {}", path, kMaxResultValues));
+    } else if (letter == ']' || letter == '}') {
+      --depth;
+    }
+  }
+}
+
 Json parse(const std::string& text, const std::string& path) {
-  const auto limit_depth = [&](int depth, Json::parse_event_t, const Json&) {
-    if (depth <= kMaxResultDepth) return true;
-    throw std::runtime_error(fmt::format("{}: nested deeper than the limit of {}", path, kMaxResultDepth));
-  };
+  check_limits(text, path);
   try {
-    return Json::parse(text, limit_depth);
+    return Json::parse(text);
   } catch (const Json::parse_error& error) {
     const auto line = std::ranges::count(std::string_view(text).substr(0, error.byte - 1), '\n') + 1;
     throw std::runtime_error(fmt::format(

@@ -19,6 +19,16 @@ struct SweepAxis {
 using Costs = std::vector<std::pair<std::string, double>>;
 inline constexpr const char* kAreaPerSm = "synth.area_um2_per_sm";
 
+/// A point's status is one of these, or the status of its result.
+namespace point_status {
+inline constexpr const char* kOk = "ok";
+inline constexpr const char* kFailed = "failed";  ///< the program's exit code is not 0
+inline constexpr const char* kTimeout = "timeout";
+inline constexpr const char* kInterrupted = "interrupted";
+inline constexpr const char* kError = "error";      ///< the program could not be run
+inline constexpr const char* kPending = "pending";  ///< the sweep was stopped first
+}  // namespace point_status
+
 struct SweepRow {
   std::string workload;             ///< a label that no other workload of the plan has
   std::vector<std::string> values;  ///< one for each axis
@@ -28,6 +38,8 @@ struct SweepRow {
   std::optional<Result> result;     ///< without launches, sources, timelines and the kernels' lines
   Costs costs{};
 };
+
+inline bool is_ok(const SweepRow& row) { return row.status == point_status::kOk; }
 
 struct SweepResults {
   std::string name;  ///< the plan's file name, without its ending

@@ -39,7 +39,7 @@ Synthesis::Power measure_power(const Synthesis& synthesis, model::Config config,
   request.target.fit_to(config);
   request.verilated_blocks = verilate_blocks(config);
   request.records_stimulus = request.output_aside = true;
-  const TemporaryFolder scratch(temporary_directory(), "the folder for temporary files");
+  const TemporaryFolder scratch;
   OutputFolder output(scratch.path());
   sigset_t signals;
   sigprocmask(SIG_SETMASK, nullptr, &signals);

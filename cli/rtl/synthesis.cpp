@@ -6,8 +6,6 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "cli/compile/manifest.h"
-#include "cli/compile/program_cache.h"
 #include "cli/report/text.h"
 #include "cli/resources.h"
 #include "cli/rtl/verilog.h"
@@ -16,6 +14,7 @@
 #include "runtime/host/cache.h"
 #include "runtime/host/files.h"
 #include "runtime/host/process.h"
+#include "runtime/host/temporary_folder.h"
 #include "runtime/host/words.h"
 
 namespace heddle::cli {
@@ -38,8 +37,8 @@ std::string find_liberty(const std::string& named) {
 }
 
 void run_script(const Words& arguments, const Words& parameters, const std::string& folder) {
-  const Workspace workspace(cache_folder("synthesis"));
-  const std::string draft = workspace.folder() + "/output";
+  const TemporaryFolder workspace(cache_folder("synthesis"), kCacheRole);
+  const std::string draft = workspace.path() + "/output";
   Words command{script("synthesize")};
   for (const Words& words : {arguments, {draft}, parameters}) append(command, words);
   const Captured tool = run_captured({command});

@@ -6,8 +6,6 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "cli/compile/manifest.h"
-#include "cli/compile/program_cache.h"
 #include "cli/compile/tool_runner.h"
 #include "cli/report/text.h"
 #include "cli/resources.h"
@@ -17,6 +15,7 @@
 #include "model/system/wording.h"
 #include "runtime/host/cache.h"
 #include "runtime/host/files.h"
+#include "runtime/host/temporary_folder.h"
 
 namespace heddle::cli {
 namespace {
@@ -111,7 +110,7 @@ class Builder {
   void build_block(const std::string& verilog, LineCoverage coverage, const std::string& runtime,
                    const std::string& library, const std::string& failure) {
     write_file(file("design.sv"), verilog);
-    Words command{"verilator", "--Mdir", workspace_.folder(), file("design.sv")};
+    Words command{"verilator", "--Mdir", workspace_.path(), file("design.sv")};
     append(command, kVerilatorFlags);
     if (coverage == LineCoverage::kCounted) command.emplace_back("--coverage-line");
     const Captured verilator = tools_.attempt(command);
@@ -129,12 +128,12 @@ class Builder {
 
     // Few units, since Verilator's headers take longest; and only what runs in every cycle is optimised.
     Words hot{"harness.cpp"}, cold;
-    for (const std::string& stem : model::file_stems(workspace_.folder(), ".cpp")) {
+    for (const std::string& stem : model::file_stems(workspace_.path(), ".cpp")) {
       if (stem.starts_with("Vharness"))
         (stem.ends_with("Slow") || stem.find("Trace") != std::string::npos ? cold : hot)
             .push_back(stem + ".cpp");
     }
-    append(flags_, {"-I" + rtl_directory() + "/harness", "-I" + workspace_.folder(),
+    append(flags_, {"-I" + rtl_directory() + "/harness", "-I" + workspace_.path(),
                     coverage == LineCoverage::kCounted ? "-DVM_COVERAGE=1" : "-DVM_COVERAGE=0"});
     compile("hot", hot, {"-O2"});
     compile("cold", cold, {"-O0"});
@@ -145,7 +144,7 @@ class Builder {
   }
 
  private:
-  std::string file(const std::string& name) const { return workspace_.folder() + '/' + name; }
+  std::string file(const std::string& name) const { return workspace_.path() + '/' + name; }
 
   void compile(const std::string& unit, const Words& sources, const Words& options) {
     write_file(file(unit + ".cpp"), including(sources));
@@ -155,7 +154,7 @@ class Builder {
     tools_.run(command, "what Verilator wrote does not compile; heddle needs its version 5");
   }
 
-  Workspace workspace_{cache_folder("rtl")};
+  TemporaryFolder workspace_{cache_folder("rtl"), kCacheRole};
   ToolRunner tools_{{}};
   Words flags_ = kCompilerFlags;
 };

@@ -44,14 +44,4 @@ std::string read_verilog(const std::string& directory, rtl::Block block) {
   return text;
 }
 
-std::string identify_tool(const std::string& program, const std::string& package,
-                          const std::string& purpose) {
-  const std::optional<std::string> path = find_program(program);
-  if (!path)
-    throw std::runtime_error(
-        fmt::format("{} needs {}, which is not on PATH; install the package {}", purpose, program, package));
-  return fmt::format("{} {} {}\n", *path, fs::file_size(*path),
-                     fs::last_write_time(*path).time_since_epoch().count());
-}
-
 }  // namespace heddle::cli

@@ -14,8 +14,4 @@ std::string verilog_directory(const model::Config& config);
 /// std::runtime_error if they are not there.
 std::string read_verilog(const std::string& directory, rtl::Block block);
 
-/// Tells one installation of a program from another. Throws std::runtime_error, which names the package, if
-/// it is not on PATH.
-std::string identify_tool(const std::string& program, const std::string& package, const std::string& purpose);
-
 }  // namespace heddle::cli

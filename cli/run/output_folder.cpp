@@ -7,6 +7,7 @@
 #include <fstream>
 #include <stdexcept>
 
+#include "cli/output_check.h"
 #include "cli/report/page.h"
 #include "cli/result/launch_table.h"
 #include "cli/result/result_json.h"
@@ -38,7 +39,6 @@ bool is_waveform(const std::string& path) {
 
 bool is_ours(const fs::directory_entry& entry) {
   const std::string name = entry.path().filename();
-  if (AtomicFile::is_draft(name)) return true;
   if (entry.is_symlink() || !entry.is_regular_file()) return false;
   return (name == kResultFile && is_result(entry.path())) || (name == kPageFile && is_page(entry.path())) ||
          (name == kTraceFile && file_starts_with(entry.path(), kTraceStart)) ||
@@ -49,23 +49,11 @@ bool is_ours(const fs::directory_entry& entry) {
 }  // namespace
 
 OutputFolder::OutputFolder(std::string path) : path_(std::move(path)) {
-  if (path_.empty()) throw std::runtime_error("-o needs the name of a folder");
-  std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path_, error)) {
-    if (is_ours(entry)) continue;
-    throw std::runtime_error(
-        fmt::format("{} holds {}, which is not part of a result; choose another folder with -o", path_,
-                    entry.path().filename().string()));
-  }
-  if (error && error != std::errc::no_such_file_or_directory) {
-    throw std::system_error(error, fmt::format("cannot use {} as the output folder", path_));
-  }
+  refuse_foreign_entries(path_, is_ours, "a result");
 }
 
 void OutputFolder::create() const {
-  std::error_code error;
-  fs::create_directories(path_, error);
-  if (error) throw std::system_error(error, "cannot create the output folder " + path_);
+  create_output_folder(path_);
   const AtomicFile trial(file(kResultFile));
 }
 
@@ -77,8 +65,7 @@ void OutputFolder::add_launch(uint64_t index, const LaunchResult& launch, const 
 TraceWriter& OutputFolder::trace() { return trace_ ? *trace_ : trace_.emplace(file(kTraceFile)); }
 
 std::string OutputFolder::rtl_folder() {
-  if (!rtl_folder_)
-    rtl_folder_.emplace(fs::absolute(temporary_directory()), "the folder for temporary files");
+  if (!rtl_folder_) rtl_folder_.emplace();
   return rtl_folder_->path();
 }
 

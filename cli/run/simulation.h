@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/cuda_compiler.h"
+#include "cli/compile/cuda_compiler.h"
 #include "cli/run/output_folder.h"
 #include "model/inspect/trace.h"
 

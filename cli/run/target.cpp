@@ -10,16 +10,16 @@
 #include "cli/resources.h"
 #include "cli/run/inspection.h"
 #include "model/system/wording.h"
+#include "runtime/host/descriptor.h"
 #include "runtime/host/files.h"
 #include "runtime/host/process.h"
-#include "runtime/record/descriptor.h"
 
 namespace heddle::cli {
 namespace {
 
 CudaProgram compile(const CudaSources& sources, const model::CompilerConfig& config) {
   for (const std::string& file : sources.files) {
-    if (access(file.c_str(), R_OK) != 0) record::throw_errno("cannot read " + file);
+    if (access(file.c_str(), R_OK) != 0) throw_errno("cannot read " + file);
     if (!is_regular_file(file)) throw std::runtime_error(file + " is not a regular file");
   }
   CudaProgram program = compile_cuda(sources, config);

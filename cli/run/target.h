@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/cuda_compiler.h"
+#include "cli/compile/cuda_compiler.h"
 
 namespace heddle::cli {
 

@@ -88,7 +88,7 @@ class InputFinder {
   void add(const fs::path& source, const fs::path& name) {
     if (SweepFolder::is_at(source)) return;
     add_alone(source, name);
-    if (!fs::is_directory(source)) return;
+    if (is_regular_file(source)) return;
     for (const fs::path& inner : fs::directory_iterator(source)) {
       if (is_file_or_folder(inner)) add(inner, name / inner.filename());
     }
@@ -103,8 +103,9 @@ class InputFinder {
                                            entry->second.string(), source.string(), name.string()));
     }
     if (sources_.size() > kMaxInputFiles) {
-      throw std::runtime_error(fmt::format("with {}, the workload is over the limit of {} input files",
-                                           source.string(), grouped(kMaxInputFiles)));
+      throw std::runtime_error(
+          fmt::format("with {}, the workload is over the limit of {} input files and folders",
+                      source.string(), grouped(kMaxInputFiles)));
     }
   }
 

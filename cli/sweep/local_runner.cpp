@@ -43,8 +43,8 @@ class LocalRunner {
  private:
   void start(size_t task) {
     batch_.assign(task, *points_[task]);
-    const record::Descriptor log(open(batch_.log(task).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-    if (!log) record::throw_errno("cannot write " + batch_.log(task));
+    const Descriptor log(open(batch_.log(task).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (!log) throw_errno("cannot write " + batch_.log(task));
     // In its own group, a task survives a kill of ours for long enough to end all that it started.
     const Command command{.arguments = {own_executable(), kTaskCommand, agenda_.folder().file(""),
                                         batch_.name(), std::to_string(task)},

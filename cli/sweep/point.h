@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/result/result.h"
+#include "cli/result/sweep_results.h"
 #include "cli/sweep/workload.h"
 #include "model/system/config.h"
 
@@ -44,16 +45,6 @@ struct Point {
   std::shared_ptr<const Job> job;
   model::Config config;
 };
-
-/// A point's status is one of these, or the status of its result.
-namespace point_status {
-inline constexpr const char* kOk = "ok";
-inline constexpr const char* kFailed = "failed";  ///< the program's exit code is not 0
-inline constexpr const char* kTimeout = "timeout";
-inline constexpr const char* kInterrupted = "interrupted";
-inline constexpr const char* kError = "error";      ///< the program could not be run
-inline constexpr const char* kPending = "pending";  ///< the sweep was stopped first
-}  // namespace point_status
 
 struct PointOutcome {
   std::string status;

@@ -6,7 +6,6 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "cli/compile/manifest.h"
 #include "cli/compile/program_cache.h"
 #include "cli/run/source_text.h"
 #include "cli/run/target.h"

@@ -13,8 +13,6 @@ namespace heddle::cli {
 
 inline constexpr const char* kTableFile = "results.csv";
 
-inline bool is_ok(const SweepRow& row) { return row.status == point_status::kOk; }
-
 /// The rows of the workload that has this one. The first is its baseline.
 std::span<const SweepRow> rows_around(const SweepResults& results, size_t row);
 

@@ -174,7 +174,7 @@ class SlurmRunner {
       if (listed != queue_.end() && !listed->second.has_ended()) return false;
       const Batch batch(agenda_.folder(), id.first);
       // Opening a folder makes NFS look at it again, rather than trust what it remembers.
-      const record::Descriptor fresh(open(batch.folder().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+      const Descriptor fresh(open(batch.folder().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
       agenda_.conclude(
           batch, id.second, key,
           listed != queue_.end() ? mishap_of(listed->second) : mishap_of_forgotten(batch.attempt(id.second)));

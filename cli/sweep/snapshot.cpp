@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <fstream>
 
-#include "cli/compile/manifest.h"
 #include "cli/resources.h"
 #include "runtime/host/cache.h"
 #include "runtime/host/files.h"
@@ -19,7 +18,7 @@ constexpr std::streamsize kPieceBytes = 1 << 18;
 
 std::string hash_of_file(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
-  if (!file) record::throw_errno("cannot read " + path);
+  if (!file) throw_errno("cannot read " + path);
   const bool is_executable = (fs::status(path).permissions() & fs::perms::owner_exec) != fs::perms::none;
   std::string hash = is_executable ? "executable" : "data";
   std::string piece(kPieceBytes, '\0');
@@ -27,7 +26,7 @@ std::string hash_of_file(const std::string& path) {
     file.read(piece.data(), kPieceBytes);
     hash = hash_of(hash.append(hash_of(std::string_view(piece).substr(0, file.gcount()))));
   } while (file);
-  if (file.bad()) record::throw_errno("cannot read " + path);
+  if (file.bad()) throw_errno("cannot read " + path);
   return hash;
 }
 
@@ -43,7 +42,8 @@ bool is_current(const Snapshot& file) {
 }
 
 std::string hash_of_build() {
-  return hash_of(hash_of_file("/proc/self/exe") + hash_of_file(runtime_library()));
+  return hash_of(hash_of_file("/proc/self/exe") + hash_of_file(runtime_library()) +
+                 hash_of_file(opencl_built_ins()));
 }
 
 }  // namespace heddle::cli

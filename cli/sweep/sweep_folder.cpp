@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "cli/output_check.h"
 #include "cli/report/text.h"
 #include "cli/result/result_json.h"
 #include "cli/sweep/records.h"
@@ -34,19 +35,8 @@ std::optional<unsigned> format_at(const std::string& folder) {
   }
 }
 
-/// The name of something in the folder, if it holds more than drafts.
-std::optional<std::string> any_content(const std::string& folder) {
-  std::error_code error;
-  for (const fs::path& entry : fs::directory_iterator(folder, error)) {
-    if (!AtomicFile::is_draft(entry.filename().string())) return entry.filename();
-  }
-  if (error && error != std::errc::no_such_file_or_directory)
-    throw std::system_error(error, fmt::format("cannot use {} as the output folder", folder));
-  return std::nullopt;
-}
-
 /// A record lock works across NFS, no child inherits it, and it ends with its holder.
-void wait_for_lock(const record::Descriptor& file, const std::string& folder) {
+void wait_for_lock(const Descriptor& file, const std::string& folder) {
   struct flock whole{};
   whole.l_type = F_WRLCK;
   if (fcntl(file.number(), F_SETLK, &whole) == 0) return;
@@ -74,9 +64,9 @@ Result without_details(Result result) {
 }  // namespace
 
 SweepFolder::SweepFolder(const std::string& path) {
-  if (path.empty()) throw std::runtime_error("-o needs the name of a folder");
   // In this order, since another sweep that is just beginning writes the marker first.
-  const std::optional<std::string> content = any_content(path);
+  const std::optional<std::string> content =
+      foreign_entry(path, [](const fs::directory_entry&) { return false; });
   const std::optional<unsigned> format = format_at(path);
   if (content && !format) {
     throw std::runtime_error(fmt::format(
@@ -92,12 +82,10 @@ SweepFolder::SweepFolder(const std::string& path) {
 bool SweepFolder::is_at(const std::string& path) { return format_at(path).has_value(); }
 
 void SweepFolder::lock() {
-  std::error_code error;
-  fs::create_directories(root_, error);
-  if (error) throw std::system_error(error, "cannot create the output folder " + root_);
+  create_output_folder(root_);
   if (!is_at(root_)) write_marker(file(kMarkerFile), kSweepFormat);
-  lock_ = record::Descriptor(open(file(kLockFile).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  if (!lock_) record::throw_errno("cannot write " + file(kLockFile));
+  lock_ = Descriptor(open(file(kLockFile).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  if (!lock_) throw_errno("cannot write " + file(kLockFile));
   wait_for_lock(lock_, root_);
   fs::create_directory(file(kPoints));
 }

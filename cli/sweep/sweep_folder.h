@@ -8,7 +8,7 @@
 #include <string>
 
 #include "cli/sweep/point.h"
-#include "runtime/record/descriptor.h"
+#include "runtime/host/descriptor.h"
 
 namespace heddle::cli {
 
@@ -44,7 +44,7 @@ class SweepFolder {
   void store(const Snapshot& snapshot, const std::string& scratch) const;
 
   std::string root_;
-  record::Descriptor lock_;
+  Descriptor lock_;
 };
 
 }  // namespace heddle::cli

@@ -16,6 +16,12 @@ namespace {
 constexpr std::string_view kEraseLine = "\r\x1b[K";
 constexpr std::chrono::steady_clock::duration kLeastLineSpacing = std::chrono::seconds(2);
 
+std::string duration_in_words(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
+  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
+  return fmt::format("{:.1f} h", seconds / 3600);
+}
+
 }  // namespace
 
 SweepProgress::SweepProgress() : on_terminal_(is_terminal(STDERR_FILENO)) {}
@@ -51,12 +57,6 @@ std::string SweepProgress::describe(const Counts& counts) const {
 
 void SweepProgress::erase() {
   if (std::exchange(visible_, false)) print_aside(kEraseLine);
-}
-
-std::string duration_in_words(double seconds) {
-  if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
-  if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
-  return fmt::format("{:.1f} h", seconds / 3600);
 }
 
 }  // namespace heddle::cli

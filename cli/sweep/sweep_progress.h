@@ -39,7 +39,4 @@ class SweepProgress {
   size_t ran_at_last_line_ = 0;
 };
 
-/// "45 s", "12 min", "3.5 h"
-std::string duration_in_words(double seconds);
-
 }  // namespace heddle::cli

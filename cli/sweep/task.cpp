@@ -28,7 +28,6 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
-using record::Descriptor;
 
 /// Puts a file in place of a standard stream, for as long as this exists.
 class Redirection {
@@ -37,7 +36,7 @@ class Redirection {
       : stream_(stream), original_(fcntl(stream, F_DUPFD_CLOEXEC, 3)) {
     const int access = stream == STDIN_FILENO ? O_RDONLY : O_WRONLY | O_CREAT | O_APPEND;
     const Descriptor file(open(path.c_str(), access | O_CLOEXEC, 0666));
-    if (!file || dup2(file.number(), stream) < 0) record::throw_errno("cannot open " + path);
+    if (!file || dup2(file.number(), stream) < 0) throw_errno("cannot open " + path);
   }
   Redirection(const Redirection&) = delete;
   Redirection& operator=(const Redirection&) = delete;
@@ -66,7 +65,7 @@ void terminate_after(double seconds) {
   event.sigev_signo = SIGTERM;
   timer_t timer{};
   if (timer_create(CLOCK_MONOTONIC, &event, &timer) != 0 || timer_settime(timer, 0, &once, nullptr) != 0)
-    record::throw_errno("cannot set the time limit");
+    throw_errno("cannot set the time limit");
 }
 
 /// The original where that can be had, since a script or a program may look for files beside itself.

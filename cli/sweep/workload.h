@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "cli/cuda_compiler.h"
+#include "cli/compile/cuda_compiler.h"
 #include "runtime/host/words.h"
 
 namespace heddle::cli {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/memory/ideal_l1.h"
+#include "model/memory/nodes.h"
 #include "model/system/registry.h"
 
 namespace heddle::model {

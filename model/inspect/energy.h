@@ -37,7 +37,7 @@ inline constexpr auto kEnergyComponents = std::to_array<EnergyComponentInfo>({
     {"scratchpad", "Passes through the banks of shared memory."},
     {"l1", "Accesses to the L1 and the constant cache, and texture filtering."},
     {"interconnect", "Flits between the SMs and the L2."},
-    {"l2", "Sectors that the L2 reads or writes, for the SMs or for DRAM."},
+    {"l2", "Sectors that the L2 and the last-level cache read or write, for the SMs or for DRAM."},
     {"dram", "DRAM's bursts, and the rows that it opens."},
     {"static", "What the SMs and all SRAM draw while a kernel is active, busy or not."},
     {"board", "What the rest of the board draws while a kernel is active."},

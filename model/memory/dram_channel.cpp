@@ -11,8 +11,6 @@ namespace {
 /// Gathered writes go this often even if their batch is not full, since the L2 may be waiting for one.
 constexpr Cycle kWritePeriod = 2048;
 
-constexpr uint64_t kMostBanks = 64;
-
 void delay_to(Cycle& ready, Cycle cycle) { ready = std::max(ready, cycle); }
 
 }  // namespace

@@ -27,7 +27,7 @@ class DramChannel final : public ClockedModule, tlm::tlm_fw_transport_if<> {
   struct Bank {
     // What its chosen request needs next, and from when the bank itself allows that.
     Command command = Command::kActivate;
-    uint32_t command_group = 0;
+    uint32_t command_group = 0;  ///< indexes group_ready_
     Cycle command_ready = 0;
     uint64_t rank = 0;  ///< as in Turn
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "model/memory/nodes.h"
 
 namespace heddle::model {
 

@@ -95,13 +95,6 @@ class LinkReceiver final : public InArena, tlm::tlm_fw_transport_if<CreditProtoc
 /// The links on either side of a network.
 LinkSettings interconnect_link(const Config& config);
 
-/// Whether L1s may answer one another and the L2, which takes more ports in the network of replies.
-inline bool has_owners(const Config& config) {
-  return (config.memory.protocol != "gpu" || config.cpu.tracing) && config.memory.ideal != "l1";
-}
-
-inline Node cpu_node(const Config& config) { return config.gpu.sm_count + config.l2.slices; }
-
 /// The links between an L2 slice and its DRAM channel.
 LinkSettings dram_link(const Config& config);
 

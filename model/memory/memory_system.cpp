@@ -6,6 +6,7 @@
 
 #include "model/memory/crossbar.h"
 #include "model/memory/mesh.h"
+#include "model/memory/nodes.h"
 #include "model/memory/platform_bridge.h"
 
 namespace heddle::model {

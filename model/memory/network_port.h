@@ -6,6 +6,7 @@
 
 #include "model/memory/address_map.h"
 #include "model/memory/link.h"
+#include "model/memory/nodes.h"
 
 namespace heddle::model {
 

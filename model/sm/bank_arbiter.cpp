@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "model/system/arithmetic.h"
+#include "model/system/config.h"
 
 namespace heddle::model {
 
 BankArbiter::Outputs BankArbiter::arbitrate(const Inputs& inputs) const {
   const unsigned words = divide_up(inputs.access_bytes, kBankBytes);
-  std::array<uint32_t, 64> granted_word{};
+  std::array<uint32_t, kMostBanks> granted_word{};
   uint64_t taken = 0;
   Outputs outputs;
   for (const unsigned lane : SetBits(inputs.lanes)) {
@@ -25,7 +26,7 @@ BankArbiter::Outputs BankArbiter::arbitrate(const Inputs& inputs) const {
 }
 
 BankArbiter::Cost BankArbiter::count_turns(const Inputs& inputs) const {
-  std::array<uint8_t, 64> turns{};
+  std::array<uint8_t, kMostBanks> turns{};
   unsigned passes = 0;
   for (const unsigned lane : SetBits(inputs.lanes))
     passes = std::max<unsigned>(passes, ++turns[inputs.window.offsets[lane] / kBankBytes & (banks_ - 1)]);

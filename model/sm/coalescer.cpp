@@ -103,7 +103,7 @@ void Coalescer::add_scattered(const WarpAccess& access, LaneMask lanes, uint8_t 
 
 void Coalescer::add_by_word(const WarpAccess& access, LaneMask lanes, unsigned bytes) {
   add_scattered(access, lanes & ~access.split_lanes, Piece::kWhole);
-  for (unsigned word = 0; word < bytes / kLocalWordBytes; ++word)
+  for (unsigned word = 0; word < bytes / kWordBytes; ++word)
     add_scattered(access, lanes & access.split_lanes, static_cast<uint8_t>(word));
 }
 

@@ -17,7 +17,7 @@ struct Piece {
   static constexpr uint8_t kWhole = 0xff;
   static Piece of(uint8_t word, unsigned access_bytes) {
     if (word == kWhole) return {0, access_bytes};
-    return {word * kLocalWordBytes, kLocalWordBytes};
+    return {word * kWordBytes, kWordBytes};
   }
 };
 

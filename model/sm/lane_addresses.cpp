@@ -77,11 +77,11 @@ void gather_words(const std::byte* memory, const LaneWindow& window, uint32_t* r
   const auto gather = [&](size_t first) HWY_ATTR {
     const auto offsets = hn::LoadU(d, window.offsets.data() + first);
     // Words that lie close together are cheaper to load as a run and shuffle.
-    constexpr uint32_t kRunBytes = 4 * hn::MaxLanes(d);
-    const uint32_t start = std::min(window.offsets[first], window.highest + 4 - kRunBytes);
+    const auto run_bytes = static_cast<uint32_t>(4 * hn::Lanes(d));
+    const uint32_t start = std::min(window.offsets[first], window.highest + 4 - run_bytes);
     const auto within = hn::Sub(offsets, hn::Set(d, start));
-    if (window.highest + 4 >= kRunBytes &&
-        hn::AllTrue(d, hn::Eq(hn::AndNot(hn::Set(d, kRunBytes - 1), within), hn::Zero(d)))) {
+    if (window.highest + 4 >= run_bytes &&
+        hn::AllTrue(d, hn::Eq(hn::AndNot(hn::Set(d, run_bytes - 1), within), hn::Zero(d)))) {
       return hn::TableLookupLanes(hn::LoadU(d, reinterpret_cast<const uint32_t*>(memory + start)),
                                   hn::IndicesFromVec(d, hn::ShiftRight<2>(within)));
     }

@@ -162,7 +162,7 @@ class LoadStoreUnit final : L1Cache::Client, DmaEngine::Client {
                                      Cycle now);
   Cycle finish_texture(const Access& access, const ptx::Frame& frame, Cycle now) const;
 
-  // In local_memory_paths.cpp.
+  // In dma_and_stash_paths.cpp.
   std::optional<Fault> issue_transfer(ResidentWarp& warp, const Instruction& instruction, ptx::LaneMask lanes,
                                       Cycle now);
   void transfer_done(uint32_t id, Stall level, Cycle now) override;

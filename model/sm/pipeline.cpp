@@ -54,7 +54,7 @@ void Pipeline::attach_twins(Twins& twins, uint32_t sm_index) {
     if (twin == nullptr) continue;
     Partition& partition = partitions_[index];
     auto probe =
-        std::make_unique<SchedulerProbe>(std::move(partition.scheduler), *twin, partition, lsu_, last_tick_);
+        std::make_unique<TwinProbe>(std::move(partition.scheduler), *twin, partition, lsu_, last_tick_);
     probes_.push_back(probe.get());
     partition.scheduler = std::move(probe);
   }
@@ -139,13 +139,21 @@ Cycle Pipeline::tick(Cycle now) {
 }
 
 Cycle Pipeline::observe(Cycle now, Cycle next) {
-  for (SchedulerProbe* probe : probes_) probe->end_cycle();
+  for (TwinProbe* probe : probes_) probe->end_cycle();
   if (classifier_twin_ != nullptr) ask_classifier_twin(now);
   // These twins' inputs change in cycles that the model would skip.
   const bool has_twins = classifier_twin_ != nullptr || !probes_.empty();
   if (has_twins && std::ranges::any_of(partitions_, &Partition::has_warps)) next = now + 1;
   if (tracer_) tracer_->observe(warps_, lsu_.accepts(now) ? Stall::kNoStall : refusal_, now, next);
   return next;
+}
+
+inline ResidentWarp* Pipeline::pick(Partition& partition, WarpMask ready) const {
+  const auto slot = ready == 0 ? std::nullopt : partition.scheduler->pick({ready, partition.parked});
+  if (!slot) return nullptr;
+  if (*slot >= partition.warps.size() || (ready & warp_bit(*slot)) == 0) [[unlikely]]
+    stop_for_policy(config_.scheduler, "has picked a warp that is not ready");
+  return partition.warps[*slot];
 }
 
 bool Pipeline::issue_stage(Cycle now) {
@@ -160,10 +168,8 @@ bool Pipeline::issue_stage(Cycle now) {
     if (partition->alarm_due(now)) states_.ring_alarms(*partition, now);
     if ((*partition)[State::kReady] == 0) continue;
     WarpMask left_waiting = partition->ready_for(Unit::kLoadStore);
-    const WarpMask ready = issuable(*partition, now);
-    const auto pick = ready == 0 ? std::nullopt : partition->scheduler->pick({ready, partition->parked});
-    if (pick) {
-      ResidentWarp& warp = *partition->warps[*pick];
+    if (ResidentWarp* const picked = pick(*partition, issuable(*partition, now))) {
+      ResidentWarp& warp = *picked;
       left_waiting &= ~warp.bit;
       if (!std::exchange(issued, true)) {
         verdict_ = {StallClass::kNoStall, &warp.profile[warp.warp.stack.pc()].stalls[Stall::kNoStall]};
@@ -188,9 +194,9 @@ WarpMask Pipeline::co_issue(Partition& partition, WarpMask issued, Unit unit, Cy
   for (uint32_t slot = 1; slot < config_.issue_width; ++slot) {
     const WarpMask ready =
         issuable(partition, now) & ~issued & ~(control_is_taken ? partition.ready_for(Unit::kControl) : 0);
-    const auto pick = ready == 0 ? std::nullopt : partition.scheduler->pick({ready, partition.parked});
-    if (!pick) break;
-    ResidentWarp& warp = *partition.warps[*pick];
+    ResidentWarp* const picked = pick(partition, ready);
+    if (picked == nullptr) break;
+    ResidentWarp& warp = *picked;
     issued |= warp.bit;
     control_is_taken |= warp.code[warp.warp.stack.pc()].unit == Unit::kControl;
     if (tracer_) tracer_->issue(warp, now);

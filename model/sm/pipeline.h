@@ -7,7 +7,7 @@
 #include "model/sm/fence_unit.h"
 #include "model/sm/idle_log.h"
 #include "model/sm/load_store_unit.h"
-#include "model/sm/scheduler_probe.h"
+#include "model/sm/twin_probe.h"
 #include "model/sm/warp_states.h"
 #include "model/sm/warp_tracer.h"
 #include "model/system/arena.h"
@@ -77,6 +77,8 @@ class Pipeline final : LoadStoreUnit::Listener {
   void interlock_dma(Cycle now);
   Cycle observe(Cycle now, Cycle next);
   bool issue_stage(Cycle now);
+  /// Null if none issues.
+  ResidentWarp* pick(Partition& partition, WarpMask ready) const;
   WarpMask co_issue(Partition& partition, WarpMask issued, Unit unit, Cycle now);
   void execute(ResidentWarp& warp, Cycle now);
   static Cycle enter_pipe(ResidentWarp& warp, const Instruction& instruction, InstructionProfile& profile,
@@ -124,7 +126,7 @@ class Pipeline final : LoadStoreUnit::Listener {
   StallMeter meter_;
 
   bool observed_ = tracer_ != nullptr;  ///< or a twin wants to see each cycle
-  std::vector<SchedulerProbe*> probes_;
+  std::vector<TwinProbe*> probes_;
   ClassifierTwin* classifier_twin_ = nullptr;
   std::vector<PartitionStates> twin_states_;
   uint32_t launches_ = 0;

@@ -102,9 +102,9 @@ std::optional<Fault> WarpAccess::follow_maps(const KernelRun& run, const Warp& w
     addresses[lane] = tile->global_of(offset);
     stash_lanes |= 1U << lane;
     bool split = addresses[lane] % bytes != 0;
-    for (unsigned word = 1; word < bytes / kLocalWordBytes; ++word) {
-      later_words[word - 1][lane] = tile->global_of(offset + word * kLocalWordBytes);
-      split = split || later_words[word - 1][lane] != addresses[lane] + word * kLocalWordBytes;
+    for (unsigned word = 1; word < bytes / kWordBytes; ++word) {
+      later_words[word - 1][lane] = tile->global_of(offset + word * kWordBytes);
+      split = split || later_words[word - 1][lane] != addresses[lane] + word * kWordBytes;
     }
     if (split && op.kind == ptx::OpKind::kAtomic) return refuse(": it is not mapped to one aligned place");
     split_lanes |= LaneMask{split} << lane;
@@ -177,10 +177,11 @@ std::optional<Fault> WarpAccess::resolve_each_lane(KernelRun& run, const Warp& w
       if (!marker) return fault;
       stray_lanes |= 1U << lane;
     } else if (at.space == Space::kLocal) {
-      const uint64_t word = at.address / kLocalWordBytes * run.warp_width + lane;
-      addresses[lane] = warp.local_memory + word * kLocalWordBytes + at.address % kLocalWordBytes;
-      for (unsigned later = 1; later < access_bytes(op) / kLocalWordBytes; ++later) {
-        later_words[later - 1][lane] = addresses[lane] + later * kLocalWordBytes * run.warp_width;
+      // The lanes' words are interleaved, so that a warp's accesses to one variable coalesce.
+      const uint64_t word = at.address / kWordBytes * run.warp_width + lane;
+      addresses[lane] = warp.local_memory + word * kWordBytes + at.address % kWordBytes;
+      for (unsigned later = 1; later < access_bytes(op) / kWordBytes; ++later) {
+        later_words[later - 1][lane] = addresses[lane] + later * kWordBytes * run.warp_width;
         split_lanes |= 1U << lane;
       }
       local_lanes |= 1U << lane;

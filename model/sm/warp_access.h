@@ -4,14 +4,12 @@
 #include <array>
 #include <optional>
 
+#include "model/memory/line.h"
 #include "model/sm/kernel_run.h"
 #include "model/sm/lane_addresses.h"
 #include "model/system/arithmetic.h"
 
 namespace heddle::model {
-
-/// Local memory interleaves the lanes' words, so that a warp's accesses to one variable coalesce.
-inline constexpr unsigned kLocalWordBytes = 4;
 
 struct Location {
   ptx::Space space;

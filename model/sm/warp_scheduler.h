@@ -20,19 +20,24 @@ class WarpScheduler : public InArena {
 
   struct Inputs {
     WarpMask ready;   ///< could issue in this cycle; never empty
-    WarpMask parked;  ///< in a wait of unknown length: for a cache miss, a barrier or a fence
+    WarpMask parked;  ///< in a wait of unknown length: for a miss of data or code, a transfer, a barrier or a
+                      ///< fence
   };
 
   virtual ~WarpScheduler() = default;
 
+  /// A warp starts in a slot, which others may have had before. Those that are added first are older.
   virtual void add(unsigned /*warp*/) {}
+  /// It has exited.
   virtual void remove(unsigned /*warp*/) {}
 
-  /// Called in exactly those cycles in which some warp is ready. The warp returned does issue.
+  /// Called for each of a cycle's sm.issue_width slots while some warp is ready. It returns one of those,
+  /// which does issue; or none, and is then asked again in the next cycle.
   /// Every warp that stays ready must be picked in the end, or programs that spin will hang.
   virtual std::optional<unsigned> pick(const Inputs& inputs) = 0;
 
-  /// The most favoured of some warps, which takes the blame for a stalled cycle.
+  /// The most favoured of some warps, ready or not, which takes the blame for a stalled cycle. It is not
+  /// asked in cycles that are skipped.
   virtual unsigned first(WarpMask warps) const = 0;
 };
 

@@ -5,19 +5,13 @@
 #include <bit>
 #include <concepts>
 #include <cstdint>
-#include <type_traits>
+
+#include "ptx/code/rounding.h"
 
 namespace heddle::model {
 
-template <std::unsigned_integral T>
-constexpr T divide_up(T value, std::type_identity_t<T> divisor) {
-  return value / divisor + (value % divisor != 0 ? 1 : 0);
-}
-
-template <std::unsigned_integral T>
-constexpr T round_up(T value, std::type_identity_t<T> unit) {
-  return divide_up(value, unit) * unit;
-}
+using ptx::divide_up;
+using ptx::round_up;
 
 /// A mask of the `count` lowest bits; `count` may be the type's whole width.
 template <typename Mask>

@@ -69,6 +69,9 @@ struct InstructionTiming {
   std::string pipe;
 };
 
+/// Of a scratchpad, and of a DRAM channel: a mask has a bit for each.
+inline constexpr uint32_t kMostBanks = 64;
+
 struct ScratchpadConfig {
   uint32_t bytes = 49152;
   uint32_t granularity = 128;

@@ -13,10 +13,10 @@ void declare(const Section& s, ScratchpadConfig& c) {
   s.number("bytes", c.bytes, {0, kMebi}, "bytes", "Shared memory of an SM.");
   s.number("granularity", c.granularity, powers_of_two(16, 65536), "bytes",
            "A block's share comes in multiples of this.");
-  s.number("banks", c.banks, powers_of_two(1, 64), "", "Banks, each 4 bytes wide.");
+  s.number("banks", c.banks, powers_of_two(1, kMostBanks), "", "Banks, each 4 bytes wide.");
   s.number("latency", c.latency, kLatency, "cycles", "Of an access with no conflict.");
   s.number("block_bytes", c.block_bytes, {0, kMebi}, "bytes",
-           "The most for one block; 0 stands for 48 KiB with opt_in.");
+           "The most for one block. 0 means all of it, or 48 KiB if opt_in is set.");
   s.flag("opt_in", c.opt_in, "A program may raise block_bytes for a kernel, up to all.");
 }
 
@@ -33,7 +33,8 @@ void declare(const Section& s, StashConfig& c) {
 
 void declare(const Section& s, CpuConfig& c) {
   s.flag("tracing", c.tracing,
-         "The host program's accesses to pinned and managed memory go through a CPU core, and take time.");
+         "The host program's accesses to pinned, registered and managed memory go through a CPU core, and "
+         "take time.");
   s.number("clock_mhz", c.clock_mhz, kClock, "MHz", "That core's clock.");
   s.number("cache_bytes", c.cache_bytes, {0, 4 * kMebi}, "bytes", "Its DeNovo cache, in whole sets.");
   s.number("cache_ways", c.cache_ways, kWays, "", "Lines in a set.");
@@ -126,7 +127,7 @@ void declare_organisation(const Section& s, DramConfig& c) {
            "What a channel's data bus moves in a cycle; at most a burst.");
   s.number("burst_bytes", c.burst_bytes, powers_of_two(16, 128), "bytes",
            "What one column command moves: from a sector to a line.");
-  s.number("banks", c.banks, powers_of_two(1, 64), "", "Banks of a channel.");
+  s.number("banks", c.banks, powers_of_two(1, kMostBanks), "", "Banks of a channel.");
   s.number("bank_groups", c.bank_groups, powers_of_two(1, 64), "", "Groups that the banks form.");
   s.number("row_bytes", c.row_bytes, powers_of_two(32, 65536), "bytes",
            "A bank's row buffer; at least memory.interleave_bytes.");

@@ -1,6 +1,7 @@
 #include "model/system/config_lists.h"
 
 #include <charconv>
+#include "ptx/link/names.h"
 
 namespace heddle::model {
 namespace {
@@ -67,8 +68,7 @@ std::vector<std::string> split_list(std::string_view text) {
 }
 
 bool names_kernel(std::string_view pattern, std::string_view demangled) {
-  std::string_view function = without_last_group(demangled, ')');
-  if (function.starts_with("void ")) function.remove_prefix(5);  // a template's name has its result type
+  const std::string_view function = ptx::without_result_type(without_last_group(demangled, ')'));
   const std::string_view qualified = without_last_group(function, '>');
   const size_t plain = qualified.rfind(':') + 1;
   return fits(pattern, demangled) || fits(pattern, function) || fits(pattern, function.substr(plain)) ||

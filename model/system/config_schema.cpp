@@ -52,7 +52,7 @@ void declare(const Section& s, GpuConfig& c) {
 void declare(const Section& s, CompilerConfig& c) {
   s.choice("frontend", c.frontend, {"clang", "nvcc"}, "What compiles CUDA sources.");
   s.text("arch", c.arch, is_architecture, "a target such as sm_70",
-         "The PTX target; any machine runs any target.");
+         "The PTX target of CUDA sources; any machine runs any target.");
   s.text("flags", c.flags, is_line, "a line of up to 4096 characters",
          "Further flags for the compiler of the program's sources. OpenCL kernels do not get them.");
   s.text("registers", c.registers, is_register_list, "pairs such as sgemm=64,spmv*=40",

@@ -190,6 +190,10 @@ bool Gpu::free(Address begin) {
   return true;
 }
 
+const Allocation* Gpu::first_from(Address address) const {
+  return implementation_->memory.first_from(address);
+}
+
 const Allocation* Gpu::find(Address address) const { return implementation_->memory.find(address); }
 
 uint64_t Gpu::free_bytes() const { return implementation_->memory.free_bytes(); }
@@ -213,8 +217,12 @@ void Gpu::copy_on_device(Address destination, Address source, uint64_t bytes) {
                          [&](std::byte* to) { std::memmove(to, implementation_->read(source), bytes); });
 }
 
-void Gpu::fill(Address destination, std::byte value, uint64_t bytes) {
-  implementation_->write(destination, bytes, [&](std::byte* to) { std::fill_n(to, bytes, value); });
+void Gpu::fill(Address destination, std::span<const std::byte> pattern, uint64_t bytes) {
+  implementation_->write(destination, bytes, [&](std::byte* to) {
+    std::ranges::copy(pattern, to);
+    for (uint64_t done = pattern.size(); done < bytes; done *= 2)
+      std::memcpy(to + done, to, std::min(done, bytes - done));
+  });
 }
 
 uint64_t Gpu::take_copy_cycles() {

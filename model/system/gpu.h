@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include "model/cpu/host_access.h"
 #include "model/inspect/host_counter.h"
 #include "model/memory/allocation.h"
@@ -48,6 +49,8 @@ class Gpu {
   bool free(Address begin);
   /// The live allocation that holds an address, or null.
   const Allocation* find(Address address) const;
+  /// The first allocation that ends after an address, or null.
+  const Allocation* first_from(Address address) const;
   uint64_t free_bytes() const;
   TextureTable& textures();
 
@@ -56,7 +59,9 @@ class Gpu {
   void copy_to_device(Address destination, std::span<const std::byte> source);
   void copy_to_host(std::span<std::byte> destination, Address source);
   void copy_on_device(Address destination, Address source, uint64_t bytes);
-  void fill(Address destination, std::byte value, uint64_t bytes);
+  /// `bytes` is a multiple of the pattern's size.
+  void fill(Address destination, std::span<const std::byte> pattern, uint64_t bytes);
+  static constexpr std::array<std::byte, 1> kZeros{};
   /// How long the copies and fills since the last call take. It is for the caller to let that time pass.
   uint64_t take_copy_cycles();
   /// Those take no time instead, and are not counted.

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "model/system/policy_error.h"
+
 namespace heddle::model {
 
 /// `Interface` declares a type `Settings`, which is what its implementations are constructed from.
@@ -18,7 +20,8 @@ class Registry {
     const Factory factory = [](const Settings& settings) -> std::unique_ptr<Interface> {
       return std::make_unique<Implementation>(settings);
     };
-    return factories().emplace(name, factory).second;
+    if (!factories().emplace(name, factory).second) stop_for_policy(name, "is registered twice");
+    return true;
   }
 
   static std::unique_ptr<Interface> create(const std::string& name,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/memory/nodes.h"
 #include "model/system/twins.h"
 
 namespace heddle::model {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <utility>
 
 namespace heddle::model {
 
@@ -63,11 +62,12 @@ void ClockedModule::share_process_with(ClockedModule& neighbour, Picoseconds loo
   if (!timeline_.skip_cycles_) return;
   lookahead_ = lookahead;
   neighbour_ = &neighbour;
-  neighbour.running_ = true;
+  neighbour.host_ = this;
 }
 
 void ClockedModule::run() {
-  if (std::exchange(running_, true)) return;
+  if (host_ != this) return;
+  running_ = true;
   const Picoseconds horizon = timeline_.now() + lookahead_;
   while (true) {
     ClockedModule& module = first_to_tick();

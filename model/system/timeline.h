@@ -49,7 +49,7 @@ class Timeline final : public sc_core::sc_module {
   bool halted_ = false;
 };
 
-/// A module with one process, which is woken only for cycles in which it has work.
+/// A module with one process, its own or a neighbour's, which is woken only for cycles in which it has work.
 ///
 /// Whatever another module sends takes at least `lookahead` to arrive. So once woken, a module can
 /// work through that much time ahead of the kernel without missing any input, and a single SystemC
@@ -66,7 +66,7 @@ class ClockedModule : public sc_core::sc_module, public InArena {
   void wake_at(Cycle cycle) {
     if (cycle >= next_) return;
     next_ = cycle;
-    if (!running_) schedule();
+    if (!host_->running_) host_->schedule();
   }
 
  protected:
@@ -94,7 +94,8 @@ class ClockedModule : public sc_core::sc_module, public InArena {
   Clock clock_;
   Picoseconds lookahead_;
   Cycle next_ = 0;
-  bool running_ = false;  ///< or, for good, run by another module's process
+  bool running_ = false;
+  ClockedModule* host_ = this;  ///< whose process ticks it
   ClockedModule* neighbour_ = nullptr;
   sc_core::sc_event wake_event_;
 };

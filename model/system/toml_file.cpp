@@ -70,6 +70,14 @@ TomlValue convert(const toml::node& node, std::string_view key, const std::strin
   return value;
 }
 
+/// A message may quote all of a long line.
+std::string abridged(const std::string& text) {
+  constexpr size_t kEndBytes = 500;
+  return text.size() <= 3 * kEndBytes
+             ? text
+             : text.substr(0, kEndBytes) + " ... " + text.substr(text.size() - kEndBytes);
+}
+
 }  // namespace
 
 std::string TomlValue::place() const { return fmt::format("{}:{}", file, line); }
@@ -96,7 +104,7 @@ void sort_by_place(std::vector<TomlValue>& values) {
 }
 
 void refuse(const std::string& place, const std::string& problem) {
-  throw std::runtime_error(place.empty() ? problem : place + ": " + problem);
+  throw std::runtime_error(place.empty() ? abridged(problem) : abridged(place) + ": " + abridged(problem));
 }
 
 }  // namespace heddle::model

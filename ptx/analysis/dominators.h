@@ -31,13 +31,4 @@ class DominatorTree {
   std::vector<uint32_t> subtree_size_;
 };
 
-/// For each block, the number of natural loops around it.
-std::vector<uint32_t> loop_depths(const FlowGraph& graph);
-
-/// How often a block within that many loops runs, taking each loop to run eight times.
-inline uint64_t estimated_frequency(uint32_t loop_depth) {
-  constexpr uint32_t kMaxCountedDepth = 8;
-  return uint64_t{1} << 3 * (loop_depth < kMaxCountedDepth ? loop_depth : kMaxCountedDepth);
-}
-
 }  // namespace heddle::ptx::analysis

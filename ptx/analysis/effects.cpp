@@ -115,4 +115,12 @@ bool reads_special(const ir::Instruction& instruction, std::string_view prefix) 
   });
 }
 
+const ir::Variable* variable_of(const ir::Operand& operand, const ir::Function& kernel,
+                                const ir::Module& module) {
+  if (operand.kind == ir::Operand::Kind::kVariable) return &kernel.variables[operand.index];
+  return operand.kind == ir::Operand::Kind::kSymbol && !operand.text.starts_with('%')
+             ? module.find_variable(operand.text)
+             : nullptr;
+}
+
 }  // namespace heddle::ptx::analysis

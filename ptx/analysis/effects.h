@@ -29,6 +29,10 @@ inline bool is_barrier(const ir::Instruction& instruction) {
   return effect_of(instruction) == Effect::kBarrier;
 }
 
+/// The declaration of a variable of the kernel or of the module; null if the operand is neither.
+const ir::Variable* variable_of(const ir::Operand& operand, const ir::Function& kernel,
+                                const ir::Module& module);
+
 /// "shared" fits ".shared::cta" too.
 bool has_modifier(const ir::Instruction& instruction, std::string_view modifier);
 

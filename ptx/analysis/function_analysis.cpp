@@ -2,14 +2,12 @@
 
 #include <algorithm>
 
+#include "ptx/analysis/effects.h"
+
 namespace heddle::ptx::analysis {
 namespace {
 
 using Access = RegisterAccess::Kind;
-
-bool is_barrier(const ir::Instruction& instruction) {
-  return instruction.opcode() == "bar" || instruction.opcode() == "barrier";
-}
 
 /// Adds the edges of a block's last instruction. Returns whether control may also fall through.
 bool follow(const ir::Function& function, BlockId block, FlowGraph& graph) {

@@ -27,6 +27,7 @@ KernelLibrary::KernelLibrary(std::span<const Unit> units) {
   for (const auto& [text, origin] : units) parsed.push_back({ir::parse(text, origin), std::string(origin)});
   add_device_library(parsed);
   module_ = std::make_unique<ir::Module>(link(std::move(parsed)));
+  has_group_functions_ = std::ranges::any_of(module_->functions, work_group::is_used_in);
 }
 
 KernelLibrary::KernelLibrary(std::string_view text, std::string_view origin)
@@ -61,7 +62,7 @@ const ir::Function& KernelLibrary::find(std::string_view kernel) const {
 }
 
 bool KernelLibrary::uses_group_functions(std::string_view kernel) const {
-  return work_group::is_needed_by(find(kernel), *module_);
+  return has_group_functions_ && work_group::is_needed_by(find(kernel), *module_);
 }
 
 Rewrite KernelLibrary::rewrite(std::string_view kernel, const Passes& passes, const Target& target,

@@ -102,6 +102,7 @@ class KernelLibrary {
   const ir::Function& find(std::string_view kernel) const;
 
   std::unique_ptr<ir::Module> module_;
+  bool has_group_functions_ = false;  ///< or no kernel's calls need to be followed
 };
 
 }  // namespace heddle::ptx

@@ -48,6 +48,7 @@ struct Target {
   uint32_t sm_count = 1;
   uint32_t warps_per_sm = 48;
   uint32_t blocks_per_sm = 8;
+  uint32_t barrier_blocks_per_sm = UINT32_MAX;  ///< of a kernel that has a barrier
   uint32_t shared_bytes_per_sm = 49152;
   uint32_t shared_bytes_per_block = 49152;  ///< without opting in to more
   uint32_t shared_step = 1;                 ///< a block gets shared memory in multiples of this

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <stdexcept>
 #include <unordered_map>
 #include <unordered_set>
+#include "ptx/ir/limits.h"
 
 namespace heddle::ptx::ir {
 namespace {
@@ -41,6 +43,12 @@ std::string element_text(const ScalarType& type, const std::byte* element) {
 std::string initializer_text(const Variable& variable) {
   const Initializer& initializer = *variable.initializer;
   if (!initializer.opaque.empty()) return initializer.opaque;
+  constexpr size_t kLeastElementBytes = 3;  // "0, "
+  if (initializer.bytes.size() / variable.type.bytes > kMaxTextBytes / kLeastElementBytes) {
+    throw std::runtime_error(
+        fmt::format("written out, the initial value of '{}' is over the limit of {} bytes of PTX",
+                    variable.name, kMaxTextBytes));
+  }
   const bool is_vector = variable.lanes > 1;
   auto reference = initializer.references.begin();
   std::string text;

@@ -3,8 +3,11 @@
 #include <cxxabi.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <string_view>
+
+#include "ptx/ir/limits.h"
 
 namespace heddle::ptx {
 namespace {
@@ -46,7 +49,8 @@ std::string demangle(const std::string& linked_name) {
   if (!name.starts_with("_Z")) return name;
   const std::unique_ptr<char, void (*)(void*)> text(
       abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
-  return text ? text.get() : name;
+  // A short name can stand for one that doubles with each level of templates.
+  return text && std::strlen(text.get()) <= ir::kMaxWordBytes ? text.get() : name;
 }
 
 }  // namespace heddle::ptx

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace heddle::ptx {
 
@@ -15,7 +16,13 @@ std::string unit_local_name(const std::string& name, size_t unit);
 /// that comes from another module leads to this module's copy of the function, or to none.
 uint64_t function_address(const std::string& linked_name);
 
-/// The name of a function or variable as its source has it.
+/// The name of a function or variable as its source has it, unless that is longer than a name may be.
 std::string demangle(const std::string& linked_name);
+
+/// A kernel's demangled name has its result type if it comes from a template.
+inline std::string_view without_result_type(std::string_view kernel) {
+  constexpr std::string_view kType = "void ";
+  return kernel.substr(kernel.starts_with(kType) ? kType.size() : 0);
+}
 
 }  // namespace heddle::ptx

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
+#include "ptx/code/rounding.h"
 
 namespace heddle::ptx::lowering {
 
@@ -12,7 +13,7 @@ void check_limit(uint64_t count, uint64_t limit, std::string_view what) {
 }
 
 uint32_t reserve(uint32_t& size, uint64_t bytes, uint32_t alignment, uint32_t limit, std::string_view what) {
-  const uint32_t offset = (size + alignment - 1) / alignment * alignment;
+  const uint32_t offset = round_up(size, alignment);
   check_limit(offset + bytes, limit, what);
   size = static_cast<uint32_t>(offset + bytes);
   return offset;

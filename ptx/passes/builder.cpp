@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ptx/analysis/function_analysis.h"
+#include "ptx/code/rounding.h"
 #include "ptx/passes/pass.h"
 
 namespace heddle::ptx {
@@ -71,7 +72,7 @@ ir::Operand Builder::add_parameter(std::string name) {
   uint64_t bytes = 0;
   for (const ir::Operand& parameter : function_.parameters) {
     const ir::Variable& each = function_.variables[parameter.index];
-    bytes = (bytes + each.alignment() - 1) / each.alignment() * each.alignment() + each.bytes();
+    bytes = round_up(bytes, each.alignment()) + each.bytes();
   }
   if (bytes + sizeof(uint32_t) > kParameterBytes) throw Refusal("its parameters leave no room for one more");
   ir::Variable declaration;

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "ptx/analysis/dominators.h"
+#include "ptx/analysis/loops.h"
 
 namespace heddle::ptx {
 namespace {

@@ -174,7 +174,7 @@ class Flattener {
 
   bool is_plain(const ir::Function& function) const {
     const auto tells_place = [&](const ir::Operand& part) {
-      const ir::Variable* variable = variable_of(part, function, module_);
+      const ir::Variable* variable = analysis::variable_of(part, function, module_);
       return variable != nullptr ? variable->space == ir::StateSpace::kShared
                                  : part.kind == Kind::kSymbol && part.text.starts_with('%');
     };
@@ -247,13 +247,6 @@ class Flattener {
 ir::Function flattened(ir::Function kernel, const ir::Module& module) {
   Flattener(kernel, module).run();
   return kernel;
-}
-
-const ir::Variable* variable_of(const ir::Operand& operand, const ir::Function& kernel,
-                                const ir::Module& module) {
-  if (operand.kind == Kind::kVariable) return &kernel.variables[operand.index];
-  return operand.kind == Kind::kSymbol && !operand.text.starts_with('%') ? module.find_variable(operand.text)
-                                                                         : nullptr;
 }
 
 }  // namespace heddle::ptx

@@ -12,8 +12,4 @@ namespace heddle::ptx {
 /// Throws Refusal for any other call, and for an instruction whose effect is not known.
 ir::Function flattened(ir::Function kernel, const ir::Module& module);
 
-/// The declaration of a variable of the kernel or of the module; null if the operand is neither.
-const ir::Variable* variable_of(const ir::Operand& operand, const ir::Function& kernel,
-                                const ir::Module& module);
-
 }  // namespace heddle::ptx

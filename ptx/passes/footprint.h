@@ -12,6 +12,7 @@ struct Footprint {
   uint32_t threads = 1;    ///< of a block
   uint32_t registers = 1;  ///< of a thread
   uint64_t shared_bytes = 0;
+  bool has_barrier = false;
 };
 
 /// Lowers a kernel, to see what it needs. Its variables get made-up addresses.
@@ -19,7 +20,7 @@ Program assemble(const ir::Function& kernel, const Pass::Context& context);
 
 inline Footprint footprint(const Program& program, const LaunchShape& shape) {
   return {static_cast<uint32_t>(shape.block.count()), program.registers,
-          uint64_t{program.shared_bytes} + shape.dynamic_shared_bytes};
+          uint64_t{program.shared_bytes} + shape.dynamic_shared_bytes, program.has_barrier()};
 }
 
 /// What the variables in that space that the kernel names take at most, in whichever order they are laid out.

@@ -7,14 +7,8 @@
 namespace heddle::cuda {
 namespace {
 
-/// A program that ignores errors in a loop would otherwise bury its own output.
-constexpr unsigned kMaxMessages = 20;
-
 void report(const char* call, std::string_view message) {
-  static unsigned count = 0;
-  if (message.empty() || count == kMaxMessages) return;
-  runtime::tell_user(fmt::format("{}: {}", call, message));
-  if (++count == kMaxMessages) runtime::tell_user("further failed calls get no message");
+  if (!message.empty()) runtime::tell_of_failed_call(fmt::format("{}: {}", call, message));
 }
 
 }  // namespace

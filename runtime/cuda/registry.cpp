@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "ptx/link/names.h"
 #include "runtime/cuda/properties.h"
 #include "runtime/cuda/refusal.h"
-#include "runtime/device/message.h"
 
 namespace heddle::cuda {
 namespace {
@@ -114,7 +114,7 @@ const Registry::Symbol* Registry::find_variable(const void* host_address) const 
   if (const auto symbol = symbols_.find(host_address); symbol != symbols_.end()) return &symbol->second;
   const std::string_view text = runtime::literal_at(host_address);
   for (const auto& [address, symbol] : symbols_) {
-    if (symbol.image->has_texture_references && runtime::demangle(symbol.name) == text) return &symbol;
+    if (symbol.image->has_texture_references && ptx::demangle(symbol.name) == text) return &symbol;
   }
   return nullptr;
 }
@@ -130,7 +130,7 @@ runtime::Region Registry::variable(runtime::Device& device, const void* host_add
 }
 
 runtime::Module& Registry::Symbol::module(runtime::Device& device) const {
-  if (image->bundle.module == nullptr) load(image->bundle, device, runtime::demangle(name));
+  if (image->bundle.module == nullptr) load(image->bundle, device, ptx::demangle(name));
   return *image->bundle.module;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/cuda/transfer.h"
 
 #include <fmt/core.h>
+#include <array>
 
 namespace heddle::cuda {
 namespace {
@@ -57,7 +58,7 @@ void fill(Call& call, const Region& to, int value, AsyncStream async) {
   if (to.empty()) return;
   const MemoryKind kind = check(call, to, "destination", true);
   const bool waits = host_must_wait(kind, async) || ends_at_once(call, stream, async);
-  device.fill(stream, to, static_cast<std::byte>(value));
+  device.queue().submit(stream, device.filling(to, std::array{static_cast<std::byte>(value)}));
   if (waits) device.queue().wait(stream.newest);
 }
 

@@ -1,24 +1,8 @@
 #include "runtime/device/device.h"
 
-#include <cstring>
+#include "runtime/device/arguments.h"
 
 namespace heddle::runtime {
-namespace {
-
-std::vector<std::byte> pack(const ptx::Program& program, const void* const* arguments,
-                            std::span<const uint32_t> added) {
-  const size_t given = program.parameters.size() - added.size();
-  if (arguments == nullptr && given > 0) throw Error(Cause::kInvalidValue, "the arguments are null");
-  std::vector<std::byte> packed(program.parameter_bytes);
-  for (size_t i = 0; i < program.parameters.size(); ++i) {
-    const void* const argument = i < given ? arguments[i] : &added[i - given];
-    if (argument == nullptr) throw Error(Cause::kInvalidValue, "the pointer to an argument is null");
-    std::memcpy(packed.data() + program.parameters[i].offset, argument, program.parameters[i].bytes);
-  }
-  return packed;
-}
-
-}  // namespace
 
 Module& Device::load(std::span<const ptx::Unit> units, std::span<const ManagedVariable> managed) {
   Module& module = modules_.emplace_back(units, managed, config(), limits_, memory_, library_);
@@ -31,10 +15,13 @@ Stream Device::create_stream(Stream::Kind kind, int priority) {
 }
 
 void Device::prepare(KernelLaunch& launch, Kernel& kernel, const ptx::LaunchShape& shape,
-                     const void* const* arguments) const {
+                     const void* const* arguments) {
   ptx::Launch changed{shape, launch.cooperative};
-  if (config().compiler.ccc != "off")
-    changed.arguments_overlap = memory_.overlap(pack(kernel.unconstrained_program(), arguments, {}));
+  if (config().compiler.ccc != "off") {
+    changed.arguments_overlap = arguments_overlap(
+        pack(kernel.unconstrained_program(), arguments), machine_.gpu(),
+        [&](const model::Allocation& allocation) { return memory_.is_variable(allocation); });
+  }
   launch.variant = &kernel.variant_for(changed);
   launch.shape = changed.shape;
   launch.arguments = pack(*launch.variant->program, arguments, changed.added_arguments);
@@ -46,8 +33,9 @@ void Device::copy(Stream& stream, const Region& to, const Region& from) {
   queue_.submit(stream, Transfer{[this, to, from] { memory_.copy(to, from); }, kind});
 }
 
-void Device::fill(Stream& stream, const Region& to, std::byte value) {
-  queue_.submit(stream, Transfer{[this, to, value] { memory_.fill(to, value); }, Transfer::Kind::kFill});
+Transfer Device::filling(const Region& to, std::span<const std::byte> pattern) {
+  return {[this, to, kept = std::vector(pattern.begin(), pattern.end())] { memory_.fill(to, kept); },
+          Transfer::Kind::kFill};
 }
 
 void Device::free(Stream& stream, Address begin) {

@@ -45,11 +45,13 @@ class Device {
   /// Gives a launch of valid dimensions its code, its shape and its arguments, as the passes leave them.
   /// `arguments` point to the values of the kernel's own parameters.
   void prepare(KernelLaunch& launch, Kernel& kernel, const ptx::LaunchShape& shape,
-               const void* const* arguments) const;
+               const void* const* arguments);
+
+  /// The work of repeating a pattern over each row of a checked region, whose width is a multiple of it.
+  Transfer filling(const Region& to, std::span<const std::byte> pattern);
 
   // These queue work. The regions have been checked.
   void copy(Stream& stream, const Region& to, const Region& from);
-  void fill(Stream& stream, const Region& to, std::byte value);
   /// The allocation has been retired.
   void free(Stream& stream, Address begin);
   Timestamp timestamp(Stream& stream);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "ptx/link/names.h"
 #include "runtime/device/error.h"
-#include "runtime/device/message.h"
 #include "runtime/device/target.h"
 
 namespace heddle::runtime {
@@ -42,7 +42,7 @@ model::Occupancy occupancy_of(const model::Config& config, const ptx::Program& p
 Kernel::Kernel(std::string name, const ptx::KernelLibrary& library, const VariableAddresses& variables,
                const model::Config& config, const Limits& limits)
     : name_(std::move(name)),
-      display_name_(demangle(name_)),
+      display_name_(ptx::demangle(name_)),
       library_(library),
       variables_(variables),
       config_(config),

@@ -126,6 +126,13 @@ void KernelRunner::digest_outputs() {
   machine_.checkpoint();
 }
 
+void KernelRunner::digest_before_free(Address begin) {
+  if (!undigested_arguments_) return;
+  machine_.begin_output(begin);
+  memory_.digest_allocation(begin, *undigested_arguments_);
+  machine_.checkpoint();
+}
+
 void KernelRunner::act_on(const model::LaunchResult& result) {
   switch (result.outcome) {
     case model::Outcome::kCompleted:

@@ -5,10 +5,9 @@
 #include <unistd.h>
 
 #include <cstring>
-#include <set>
 #include <utility>
 
-#include "model/system/arithmetic.h"
+#include "runtime/device/arguments.h"
 #include "runtime/device/error.h"
 #include "runtime/device/host_trace.h"
 
@@ -26,15 +25,6 @@ uint64_t extent(const Region& region) {
 bool is_mapped(Address begin, uint64_t bytes) {
   const uint64_t before = begin % static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
   return begin + bytes > begin && msync(pointer_to(begin - before), before + bytes, MS_ASYNC) == 0;
-}
-
-bool points_into(std::span<const std::byte> arguments, const model::Allocation& allocation) {
-  for (size_t offset = 0; offset + sizeof(Address) <= arguments.size(); offset += sizeof(Address)) {
-    Address word = 0;
-    std::memcpy(&word, &arguments[offset], sizeof word);
-    if (word >= allocation.begin && word < allocation.end()) return true;
-  }
-  return false;
 }
 
 }  // namespace
@@ -165,35 +155,21 @@ void Memory::copy_row(Address to, MemoryKind to_kind, Address from, MemoryKind f
   }
 }
 
-void Memory::fill(const Region& to, std::byte value) {
-  for (uint64_t row = 0; row < to.height; ++row) machine_.gpu().fill(to.row(row), value, to.width);
-}
-
-bool Memory::overlap(std::span<const std::byte> arguments) const {
-  constexpr uint64_t kNearBytes = 16 << 10;  // under half the gap between our allocations
-  std::set<const Block*> reached;
-  for (size_t at = 0; at + sizeof(Address) <= arguments.size(); at += sizeof(Address)) {
-    Address word = 0;
-    std::memcpy(&word, &arguments[at], sizeof word);
-    // A pointer to an array's end, or to just before its start, belongs to it too.
-    const auto beyond = blocks_.upper_bound(model::saturating_add(word, kNearBytes));
-    if (beyond == blocks_.begin()) continue;
-    const Block& near = std::prev(beyond)->second;
-    if (word > near.allocation->end() + kNearBytes) continue;
-    if (near.is_variable || !reached.insert(&near).second) return true;
-  }
-  return false;
+void Memory::fill(const Region& to, std::span<const std::byte> pattern) {
+  for (uint64_t row = 0; row < to.height; ++row) machine_.gpu().fill(to.row(row), pattern, to.width);
 }
 
 void Memory::digest_shared(std::span<const std::byte> arguments) {
   forget_unmapped();
   if (!any_shared()) return;
-  for (const auto& [begin, block] : blocks_) {
-    if (block.kind == MemoryKind::kManaged ||
-        (is_pinned(block.kind) && points_into(arguments, *block.allocation))) {
-      machine_.digest({pointer_to(begin), block.allocation->bytes});
-    }
-  }
+  for (const auto& [begin, block] : blocks_) digest_allocation(begin, arguments);
+}
+
+void Memory::digest_allocation(Address begin, std::span<const std::byte> arguments) {
+  const Block& block = blocks_.at(begin);
+  if (block.kind == MemoryKind::kManaged ||
+      (is_pinned(block.kind) && points_into(arguments, *block.allocation)))
+    machine_.digest({pointer_to(begin), block.allocation->bytes});
 }
 
 }  // namespace heddle::runtime

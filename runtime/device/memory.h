@@ -73,18 +73,20 @@ class Memory {
   MemoryKind checked_kind(const Region& region) const;
   /// Whether host and kernels have any memory in common.
   bool any_shared() const { return shared_count_ > 0; }
+  bool is_variable(const model::Allocation& allocation) const {
+    return blocks_.contains(allocation.begin) && blocks_.at(allocation.begin).is_variable;
+  }
   bool is_shared_range(Address begin, uint64_t bytes) const;
-
-  /// Whether two words of a kernel's arguments point into one allocation, or one into a variable.
-  bool overlap(std::span<const std::byte> arguments) const;
 
   /// These act at once, on checked regions of one shape.
   void copy(const Region& to, const Region& from);
-  void fill(const Region& to, std::byte value);
+  void fill(const Region& to, std::span<const std::byte> pattern);
 
   /// Digests what a kernel may have handed back with no copy: all managed memory, and the pinned memory
   /// that its arguments point into.
   void digest_shared(std::span<const std::byte> arguments);
+  /// The same, of the allocation that begins there.
+  void digest_allocation(Address begin, std::span<const std::byte> arguments);
 
  private:
   struct Block {

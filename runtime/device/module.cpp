@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/device/message.h"
+#include "ptx/link/names.h"
 
 namespace heddle::runtime {
 namespace {
@@ -45,7 +45,7 @@ void relocate(ptx::DeviceVariable& variable, const Kernel::VariableAddresses& ad
 
 Address Module::place(const ptx::DeviceVariable& variable, std::span<const ManagedVariable> managed) {
   const uint64_t bytes = std::max<uint64_t>(variable.bytes, 1);
-  const std::string label = fmt::format("variable '{}'", demangle(variable.name));
+  const std::string label = fmt::format("variable '{}'", ptx::demangle(variable.name));
   const auto found = std::ranges::find_if(managed, [&](const ManagedVariable& candidate) {
     return library_.linked_name(candidate.name, candidate.unit) == variable.name;
   });
@@ -69,7 +69,7 @@ void Module::initialize(WorkQueue& queue) {
       const Region given{addresses_.at(variable.name), variable.initial.size()};
       const Region rest{given.begin + given.width, variable.bytes - given.width};
       if (!given.empty()) memory_.copy(given, {address_of(variable.initial.data()), given.width});
-      if (!rest.empty()) memory_.fill(rest, std::byte{0});
+      if (!rest.empty()) memory_.fill(rest, model::Gpu::kZeros);
     }
   });
 }

@@ -67,7 +67,7 @@ OutputLog::Harvest OutputLog::collect(bool kernels_run) {
   if (header.bytes_asked > capacity_)
     harvest.lost_records = header.records - std::ranges::count(collected_, true);
   collected_.clear();
-  gpu_.fill(list, std::byte{0}, entries.size() * sizeof(Entry));
+  gpu_.fill(list, model::Gpu::kZeros, entries.size() * sizeof(Entry));
   write_header(gpu_, address_, capacity_);
   return harvest;
 }

@@ -91,18 +91,20 @@ uint32_t default_shared_limit(const model::Config& config) {
 
 ptx::Target target_of(const model::Config& config, const std::string& kernel) {
   const std::optional<uint32_t> fixed_registers = registers_set_for(kernel, config);
-  return {.warp_width = config.sm.warp_width,
-          .sm_count = config.gpu.sm_count,
-          .warps_per_sm = config.sm.max_warps,
-          .blocks_per_sm = config.sm.max_blocks,
-          .shared_bytes_per_sm = config.scratchpad.bytes,
-          .shared_bytes_per_block = default_shared_limit(config),
-          .shared_step = config.scratchpad.granularity,
-          .registers_per_sm = config.sm.registers,
-          .max_registers = fixed_registers.value_or(model::thread_register_limit(config.sm)),
-          .fixes_registers = fixed_registers.has_value(),
-          .microarchitecture = microarchitecture_of(config),
-          .pace = pace_of(config)};
+  return {
+      .warp_width = config.sm.warp_width,
+      .sm_count = config.gpu.sm_count,
+      .warps_per_sm = config.sm.max_warps,
+      .blocks_per_sm = config.sm.max_blocks,
+      .barrier_blocks_per_sm = config.sm.max_barrier_blocks > 0 ? config.sm.max_barrier_blocks : UINT32_MAX,
+      .shared_bytes_per_sm = config.scratchpad.bytes,
+      .shared_bytes_per_block = default_shared_limit(config),
+      .shared_step = config.scratchpad.granularity,
+      .registers_per_sm = config.sm.registers,
+      .max_registers = fixed_registers.value_or(model::thread_register_limit(config.sm)),
+      .fixes_registers = fixed_registers.has_value(),
+      .microarchitecture = microarchitecture_of(config),
+      .pace = pace_of(config)};
 }
 
 ptx::Passes passes_of(const model::Config& config, bool has_group_functions) {

@@ -26,4 +26,18 @@ std::string hash_of(std::string_view bytes) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
+std::string stamp_of(const std::string& path) {
+  return fmt::format("{} {} {}\n", path, std::filesystem::file_size(path),
+                     std::filesystem::last_write_time(path).time_since_epoch().count());
+}
+
+std::string identify_tool(const std::string& program, const std::string& package,
+                          const std::string& purpose) {
+  const std::optional<std::string> path = find_program(program);
+  if (!path)
+    throw std::runtime_error(
+        fmt::format("{} needs {}, which is not on PATH; install the package {}", purpose, program, package));
+  return stamp_of(*path);
+}
+
 }  // namespace heddle

@@ -4,21 +4,19 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <atomic>
 #include <cstdio>
 #include <stdexcept>
 
 namespace heddle {
 namespace {
 
-using record::Descriptor;
-using record::throw_errno;
-
 constexpr std::string_view kDraftPrefix = ".heddle-draft-";
 constexpr size_t kBufferBytes = 1 << 16;
 
 /// A name in the same folder, since a rename is atomic only within a file system.
 std::string draft_beside(const std::string& path) {
-  static unsigned count = 0;
+  static std::atomic<unsigned> count = 0;
   return fmt::format("{}{}{}-{}", path.substr(0, path.rfind('/') + 1), kDraftPrefix, getpid(), count++);
 }
 
@@ -31,7 +29,7 @@ bool is_regular_file(const std::string& path) {
 
 bool file_starts_with(const std::string& path, std::string_view start) {
   if (!is_regular_file(path)) return false;
-  const record::Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::string text;
   return file && file.read_more(text) >= 0 && text.starts_with(start);
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/record/descriptor.h"
+#include "runtime/host/descriptor.h"
 
 namespace heddle {
 
@@ -36,7 +36,7 @@ class AtomicFile {
 
   std::string path_;
   std::string draft_path_;
-  record::Descriptor draft_;
+  Descriptor draft_;
   std::string buffer_;
 };
 

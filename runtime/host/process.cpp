@@ -1,6 +1,7 @@
 #include "runtime/host/process.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -8,16 +9,14 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 
 #include "model/system/wording.h"
+#include "runtime/host/descriptor.h"
 #include "runtime/host/files.h"
-#include "runtime/record/descriptor.h"
 
 namespace heddle {
 namespace {
-
-using record::Descriptor;
-using record::throw_errno;
 
 struct Pipe {
   Descriptor from, to;
@@ -74,6 +73,29 @@ bool kill_children() {
   return killed;
 }
 
+/// The driver runs in the user's program. If that ignores SIGCHLD, or reaps in a handler, we could not learn
+/// how our child has ended.
+class ChildrenKept {
+ public:
+  ChildrenKept() {
+    const struct sigaction by_default{};
+    sigaction(SIGCHLD, nullptr, &saved_);
+    if (saved_.sa_handler != SIG_DFL) sigaction(SIGCHLD, &by_default, nullptr);
+  }
+  ChildrenKept(const ChildrenKept&) = delete;
+  ChildrenKept& operator=(const ChildrenKept&) = delete;
+  ~ChildrenKept() {
+    if (saved_.sa_handler == SIG_DFL) return;
+    sigaction(SIGCHLD, &saved_, nullptr);
+    // One of its own children may have ended meanwhile.
+    if (siginfo_t ended{}; waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid != 0)
+      kill(getpid(), SIGCHLD);
+  }
+
+ private:
+  struct sigaction saved_{};
+};
+
 double seconds(timeval time) { return static_cast<double>(time.tv_sec * 1'000'000 + time.tv_usec) / 1e6; }
 
 }  // namespace
@@ -126,6 +148,7 @@ std::optional<Exit> Process::reap(int options) {
 }
 
 Captured run_captured(const Command& command) {
+  const ChildrenKept kept;
   const Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
   Pipe pipe = make_pipe();
   Process tool(command, {.input = nothing.number(), .output = pipe.to.number(), .error = pipe.to.number()});
@@ -148,6 +171,12 @@ Reaper::~Reaper() {
 std::string_view environment_variable(const char* name) {
   const char* const value = std::getenv(name);
   return value != nullptr ? value : "";
+}
+
+std::string own_binary() {
+  Dl_info self{};
+  dladdr(reinterpret_cast<void*>(&own_binary), &self);
+  return std::filesystem::canonical(self.dli_fname);
 }
 
 std::optional<std::string> find_program(const std::string& name) {

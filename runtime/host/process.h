@@ -76,4 +76,7 @@ std::string_view environment_variable(const char* name);
 /// The first executable file of that name on PATH.
 std::optional<std::string> find_program(const std::string& name);
 
+/// The executable or shared library that holds this code.
+std::string own_binary();
+
 }  // namespace heddle

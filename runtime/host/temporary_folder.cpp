@@ -14,6 +14,9 @@ std::string temporary_directory() {
   return std::string(named.empty() ? "/tmp" : named);
 }
 
+TemporaryFolder::TemporaryFolder()
+    : TemporaryFolder(std::filesystem::absolute(temporary_directory()), "the folder for temporary files") {}
+
 TemporaryFolder::TemporaryFolder(const std::string& parent, const std::string& parent_role)
     : path_(parent + "/build-XXXXXX") {
   std::error_code error;

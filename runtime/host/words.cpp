@@ -3,23 +3,24 @@
 #include <algorithm>
 #include <cctype>
 #include <stdexcept>
+#include <utility>
 
 namespace heddle {
 
 Words split_flags(std::string_view text, std::string_view origin) {
-  Words words(1);
+  Words words;
   char quote = 0;
+  bool in_word = false;
   for (const char letter : text) {
+    const bool separates = quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0;
+    if (!std::exchange(in_word, !separates) && !separates) words.emplace_back();
     if (quote != 0 ? letter == quote : letter == '\'' || letter == '"') {
       quote = quote != 0 ? '\0' : letter;
-    } else if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
-      words.emplace_back();
-    } else {
+    } else if (!separates) {
       words.back() += letter;
     }
   }
   if (quote != 0) throw std::runtime_error(std::string(origin) + " has a quote that is not closed");
-  std::erase(words, "");
   return words;
 }
 

@@ -2,22 +2,24 @@
 
 #include <string>
 
-#include "runtime/device/memory.h"
+#include "runtime/device/device.h"
 
 namespace heddle::opencl {
 
 /// Memory that is freed with this object, so each command that uses it keeps that alive.
 class Allocation {
  public:
-  Allocation(runtime::Memory& memory, uint64_t size, runtime::MemoryKind kind, std::string label)
-      : begin(memory.allocate(size, kind, std::move(label))),
+  Allocation(runtime::Device& device, uint64_t size, runtime::MemoryKind kind, std::string label)
+      : begin(device.memory().allocate(size, kind, std::move(label))),
         bytes(size),
         is_host_visible(runtime::is_shared(kind)),
-        memory_(memory) {}
+        device_(device) {}
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;
   ~Allocation() {
-    if (memory_.allocation_at(begin) != nullptr) memory_.free(begin);  // cudaDeviceReset frees all
+    if (device_.memory().allocation_at(begin) == nullptr) return;  // cudaDeviceReset frees all
+    if (is_host_visible) device_.queue().digest_before_free(begin);
+    device_.memory().free(begin);
   }
 
   const runtime::Address begin;
@@ -25,7 +27,7 @@ class Allocation {
   const bool is_host_visible;
 
  private:
-  runtime::Memory& memory_;
+  runtime::Device& device_;
 };
 
 }  // namespace heddle::opencl

@@ -2,16 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "runtime/device/message.h"
 #include "runtime/opencl/commands.h"
 #include "runtime/opencl/context.h"
 
 namespace heddle::opencl {
 namespace {
-
-constexpr size_t kMostMessages = 100;
 
 std::vector<std::function<void()>>& due_callbacks() {
   static std::vector<std::function<void()>> callbacks;
@@ -33,13 +29,11 @@ cl_int code_of(runtime::Cause cause) {
   }
 }
 
-/// Many programs ignore error codes. Each message comes once.
 void tell(const char* call, std::string_view cause) {
-  static std::set<std::string> told;
   if (cause.empty()) return;
   const std::string message = fmt::format("{}: {}", call, cause);
   Context::notify_all(message);
-  if (told.size() < kMostMessages && told.insert(message).second) runtime::tell_user(message);
+  runtime::tell_of_failed_call(message);
 }
 
 }  // namespace

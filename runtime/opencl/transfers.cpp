@@ -1,14 +1,11 @@
 #include "runtime/opencl/transfers.h"
 
-#include <algorithm>
 #include <bit>
 
 #include "runtime/opencl/limits.h"
 
 namespace heddle::opencl {
 namespace {
-
-constexpr size_t kFillChunkBytes = 1 << 20;
 
 /// a * b + c
 size_t checked(size_t a, size_t b, size_t c = 0) {
@@ -66,20 +63,10 @@ Task filling(Call& call, cl_command_type type, const runtime::Region& to, const 
   require(to.begin % pattern_bytes == 0 && to.width % pattern_bytes == 0,
           "the range is not made of whole, aligned patterns");
   if (to.empty()) return {type};
-  runtime::Memory& memory = call.device().memory();
-  memory.checked_kind(to);
-  const auto* const first = static_cast<const std::byte*>(pattern);
-  const auto fill = [&memory, to, unit = std::vector(first, first + pattern_bytes)] {
-    std::vector<std::byte> chunk(std::min(to.width, kFillChunkBytes));
-    for (auto at = chunk.begin(); at != chunk.end();) at = std::ranges::copy(unit, at).out;
-    for (size_t done = 0; done < to.width; done += chunk.size()) {
-      const size_t bytes = std::min(chunk.size(), to.width - done);
-      memory.copy({to.begin + done, bytes}, {runtime::address_of(chunk.data()), bytes});
-    }
-  };
-  return {type, [fill](runtime::Device& device, runtime::Stream& stream) {
-            device.queue().submit(stream, runtime::Transfer{fill, runtime::Transfer::Kind::kFill});
-          }};
+  call.device().memory().checked_kind(to);
+  return {type,
+          [fill = call.device().filling(to, {static_cast<const std::byte*>(pattern), pattern_bytes})](
+              runtime::Device& device, runtime::Stream& stream) { device.queue().submit(stream, fill); }};
 }
 
 void check_map_flags(cl_map_flags flags) {

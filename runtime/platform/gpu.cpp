@@ -1,6 +1,5 @@
 #include "heddle/gpu.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,20 +7,19 @@
 #include <future>
 #include <list>
 #include <mutex>
-#include <set>
 #include <stdexcept>
 
 #include "model/inspect/energy.h"
 #include "model/system/config_loader.h"
+#include "runtime/device/arguments.h"
+#include "runtime/host/process.h"
 #include "runtime/platform/loaded_ptx.h"
 
 namespace heddle {
 namespace {
 
 std::string machine_directory() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&machine_directory), &library);
-  return std::filesystem::canonical(library.dli_fname).parent_path() / "../../share/heddle/configs/machines";
+  return std::filesystem::path(own_binary()).parent_path() / "../../share/heddle/configs/machines";
 }
 
 model::Config config_of(const Gpu::Settings& settings) {
@@ -62,24 +60,24 @@ Gpu::Metrics metrics_of(const model::Metrics& counts, const model::Config& confi
   return metrics;
 }
 
-std::vector<std::byte> pack(const runtime::Variant& variant, std::vector<Gpu::Argument> arguments,
-                            const std::vector<uint32_t>& added) {
-  const std::vector<ptx::Parameter>& parameters = variant.program->parameters;
-  if (arguments.size() + added.size() != parameters.size()) {
-    throw std::runtime_error(fmt::format("{} takes {} arguments, not {}", variant.name,
-                                         parameters.size() - added.size(), arguments.size()));
+/// Pointers to their values.
+std::vector<const void*> checked_arguments(runtime::Kernel& kernel,
+                                           const std::vector<Gpu::Argument>& arguments) {
+  const std::vector<ptx::Parameter>& parameters = kernel.unconstrained_program().parameters;
+  if (arguments.size() != parameters.size()) {
+    throw std::runtime_error(fmt::format("{} takes {} arguments, not {}", kernel.display_name(),
+                                         parameters.size(), arguments.size()));
   }
-  arguments.insert(arguments.end(), added.begin(), added.end());
-  std::vector<std::byte> packed(variant.program->parameter_bytes);
+  std::vector<const void*> values;
   for (size_t index = 0; index < parameters.size(); ++index) {
     const std::vector<std::byte>& bytes = arguments[index].bytes;
     if (bytes.size() != parameters[index].bytes) {
       throw std::runtime_error(fmt::format("argument {} of {} has {} bytes, and must have {}", index + 1,
-                                           variant.name, bytes.size(), parameters[index].bytes));
+                                           kernel.display_name(), bytes.size(), parameters[index].bytes));
     }
-    std::ranges::copy(bytes, packed.begin() + parameters[index].offset);
+    values.push_back(bytes.data());
   }
-  return packed;
+  return values;
 }
 
 }  // namespace
@@ -101,13 +99,19 @@ class Gpu::Implementation {
                         const std::vector<Argument>& arguments) {
     runtime::Kernel& kernel = find(name);
     runtime::check_dimensions(kernel.display_name(), shape, config);
-    ptx::Launch launch{.shape = shape, .arguments_overlap = overlap(arguments)};
-    const runtime::Variant& variant =
-        on_large_stack([&]() -> runtime::Variant& { return kernel.variant_for(launch); });
+    const std::vector<const void*> values = checked_arguments(kernel, arguments);
+    const auto is_variable = [&](const model::Allocation& allocation) {
+      return std::ranges::any_of(
+          loaded, [&](const platform::LoadedPtx& ptx) { return ptx.has_variable_at(allocation.begin); });
+    };
+    ptx::Launch launch{.shape = shape,
+                       .arguments_overlap = runtime::arguments_overlap(
+                           runtime::pack(kernel.unconstrained_program(), values.data()), gpu, is_variable)};
+    const runtime::Variant& variant = kernel.variant_for(launch);
     return {.program = variant.program,
             .display_name = variant.name,
             .shape = launch.shape,
-            .arguments = pack(variant, arguments, launch.added_arguments)};
+            .arguments = runtime::pack(*variant.program, values.data(), launch.added_arguments)};
   }
 
   model::LaunchResult run(model::Launch launch) {
@@ -127,20 +131,6 @@ class Gpu::Implementation {
       if (runtime::Kernel* const kernel = ptx.find(name)) return *kernel;
     }
     throw std::runtime_error("no PTX that was loaded has a kernel " + name);
-  }
-
-  bool overlap(const std::vector<Argument>& arguments) const {
-    std::set<const model::Allocation*> seen;
-    for (const Argument& argument : arguments) {
-      for (size_t at = 0; at + sizeof(model::Address) <= argument.bytes.size();
-           at += sizeof(model::Address)) {
-        model::Address pointer = 0;
-        std::memcpy(&pointer, &argument.bytes[at], sizeof pointer);
-        const model::Allocation* const allocation = gpu.find(pointer);
-        if (allocation != nullptr && !seen.insert(allocation).second) return true;
-      }
-    }
-    return false;
   }
 };
 
@@ -176,8 +166,10 @@ Gpu::Metrics Gpu::launch(const std::string& kernel, Size grid, Size block,
     throw std::runtime_error("a launch takes simulated time, so it must come from an SC_THREAD");
   const std::lock_guard turn(self.turn);
   if (self.has_failed) throw std::runtime_error("an earlier launch has failed, and the GPU takes no more");
-  const model::LaunchResult result = self.run(
-      self.prepare(kernel, {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes}, arguments));
+  const model::LaunchResult result = self.run(on_large_stack([&] {
+    return self.prepare(kernel, {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes},
+                        arguments);
+  }));
   for (const std::string& warning : result.warnings) SC_REPORT_WARNING("heddle", warning.c_str());
   if (self.has_failed) throw std::runtime_error(result.diagnosis);
   return metrics_of(result.profile.metrics, self.config);

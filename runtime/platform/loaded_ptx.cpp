@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "ptx/link/device_library.h"
+#include "ptx/link/names.h"
 #include "runtime/device/module.h"
 
 namespace heddle::platform {
@@ -37,12 +38,9 @@ LoadedPtx::LoadedPtx(std::unique_ptr<ptx::KernelLibrary> library, const model::C
 
 runtime::Kernel* LoadedPtx::find(const std::string& name) {
   if (const auto exact = kernels_.find(name); exact != kernels_.end()) return &exact->second;
-  constexpr std::string_view kTemplateStart = "void ";
   runtime::Kernel* found = nullptr;
   for (auto& [mangled, kernel] : kernels_) {
-    std::string_view shown = kernel.display_name();
-    if (shown.starts_with(kTemplateStart)) shown.remove_prefix(kTemplateStart.size());
-    if (!shown.starts_with(name + '(')) continue;
+    if (!ptx::without_result_type(kernel.display_name()).starts_with(name + '(')) continue;
     if (found != nullptr)
       throw std::runtime_error(
           fmt::format("several kernels are called {}; name one as the PTX does: {}", name, mangled));

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include <memory>
 #include "model/memory/platform_bridge.h"
 #include "model/system/gpu.h"
 #include "runtime/device/kernel.h"
@@ -22,6 +23,10 @@ class LoadedPtx {
 
   /// By its name in the PTX, or as the source has it without the parameters. Null if there is none.
   runtime::Kernel* find(const std::string& name);
+
+  bool has_variable_at(model::Address begin) const {
+    return std::ranges::any_of(addresses_, [&](const auto& variable) { return variable.second == begin; });
+  }
 
   /// Gives the variables their initial values, the first time. The sockets must be bound.
   void initialize(const model::Gpu& gpu, model::PlatformBridge& memory);

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "runtime/record/descriptor.h"
+#include "runtime/host/descriptor.h"
 #include "runtime/record/records.h"
 #include "runtime/record/settings.h"
 

@@ -211,6 +211,14 @@ TEST_F(Advise, WhatCannotBeAdvisedOnSaysWhy) {
   }
 }
 
+TEST_F(Advise, ASweepLeavesItsFolderAlone) {
+  advise(planted("either"));
+  write("plan.toml", "[[workload]]\ntarget = 'saxpy'\nargs = ['32']\n");
+  const Outcome outcome = call({"sweep", "plan.toml", "-o", "heddle-advice"});
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("holds advice"));
+}
+
 TEST(StorageBits, CountDataTagsAndOwnership) {
   const model::Config before;
   model::Config larger, denovo;

@@ -6,7 +6,7 @@
 
 #include <csignal>
 
-#include "runtime/record/descriptor.h"
+#include "runtime/host/descriptor.h"
 #include "tests/cli/command_test.h"
 
 namespace heddle::test {
@@ -22,7 +22,7 @@ class Ending : public CommandTest {
 
   void expect_program_to_end_with_command(const Arguments& arguments) const {
     const auto command = start(arguments);
-    const record::Descriptor program(static_cast<int>(syscall(SYS_pidfd_open, hanging_program(*command), 0)));
+    const Descriptor program(static_cast<int>(syscall(SYS_pidfd_open, hanging_program(*command), 0)));
     ASSERT_TRUE(program);
     command->send(SIGKILL);
     pollfd end{.fd = program.number(), .events = POLLIN, .revents = 0};
@@ -97,7 +97,7 @@ TEST_F(Ending, NorDoesOneThatAScriptStarted) {
 }
 
 TEST_F(Ending, UntilThenATerminalShowsProgress) {
-  const record::Descriptor screen(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+  const Descriptor screen(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
   ASSERT_TRUE(screen && unlockpt(screen.number()) == 0);
   write_script("on-terminal.sh", R"(terminal=$1; shift; exec "$@" 2>"$terminal")");
   Arguments words = stand_in("launch 1 hang");

@@ -93,6 +93,8 @@ TEST_F(Report, RefusesWhatIsNotAResult) {
       {"{\n\"format\": 1,\nnonsense}", "r.json:3: not valid JSON"},
       {"[1e999]", "too large"},
       {std::string(100'000, '['), "nested deeper than the limit of 32"},
+      {"[" + std::string(1 << 25, ','), "more values than the limit of 33554432"},
+      {R"(["\")" + std::string(40, '[') + R"(\\"])", "the document must be an object"},
       {"[]", "the document must be an object"},
       {"{\"format\": 1}", ".status is missing"},
       {with("/format", 2), "its format is 2"},

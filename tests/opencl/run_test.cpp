@@ -37,6 +37,16 @@ TEST(OpenClRun, AnAccessOutsideABufferIsAFaultButALoadFromItsPaddingAWarning) {
   }
 }
 
+TEST(OpenClRun, TheDigestSeesSharedMemoryThatTwoQueuesWrote) {
+  const auto digest = [](const char* value, const char* sms) {
+    const Outcome run = Heddle().run({"-s", sms, HEDDLE_OPENCL_PROGRAMS, "--", "queues", value});
+    EXPECT_THAT(run, Passes());
+    return run.result["output_digest"];
+  };
+  EXPECT_NE(digest("1", "gpu.sm_count=1"), digest("2", "gpu.sm_count=1"));
+  EXPECT_EQ(digest("1", "gpu.sm_count=1"), digest("1", "gpu.sm_count=2"));
+}
+
 TEST(OpenClRun, CoarseningKeepsLocalArgumentsAndWorkGroupFunctionsApart) {
   const std::string body =
       "scratch[l] = p[i] * i;\nbarrier(CLK_LOCAL_MEM_FENCE);\np[i] = l * scratch[63 - l] + "

@@ -91,6 +91,12 @@ TEST(OccupancyModel, PicksTheLargestFactorThatKeepsTheOccupancy) {
   }
 }
 
+TEST(Footprint, CountsTheBarriersOfAGenSubslice) {
+  const ptx::Target target = runtime::target_of(machine("gen9"), "k");
+  EXPECT_EQ(ptx::resident_blocks({.threads = 16, .has_barrier = true}, target), 16);
+  EXPECT_GT(ptx::resident_blocks({.threads = 16}, target), 16);
+}
+
 TEST(OccupancyModel, LeavesAFullWaveAndDividesTheGrid) {
   constexpr uint32_t kWave = 20 * 8;
   EXPECT_EQ(paper_factor("pascal", true, kWave), 1);

@@ -6,6 +6,7 @@
 
 #include "ptx/analysis/dominators.h"
 #include "ptx/analysis/function_analysis.h"
+#include "ptx/analysis/loops.h"
 #include "ptx/analysis/reconvergence.h"
 #include "ptx/ir/parser.h"
 #include "tests/ptx/kernel.h"

@@ -137,16 +137,28 @@ TEST(Parser, ErrorsNameTheLineAndTheCause) {
 }
 
 TEST(Parser, RefusesWhatIsPastALimit) {
+  std::string parameters;
+  for (size_t index = 0; index <= ir::kMaxOperands; ++index)
+    parameters.append(".param .u8 p").append(std::to_string(index)).append(",");
   const std::pair<std::string, std::string> cases[] = {
       {".entry k() " + repeated("{", 1000), "more than 64 levels of nesting"},
       {".entry k() { a " + repeated("[", 1000), "more than 64 levels of nesting"},
       {".global .u8 x = " + repeated("(", 1000), "more than 64 levels of nesting"},
       {".entry k() { a " + repeated("1,", ir::kMaxOperands + 1), "more than 4096 operands"},
       {".entry " + repeated("k", ir::kMaxWordBytes + 1), "more than 65536 bytes in a token"},
+      {".global .u8 x" + repeated("[1]", ir::kMaxNesting + 1) + ";", "more than 64"},
+      {".entry k(" + parameters, "more than 4096"},
+      {std::string(ir::kMaxTextBytes, ' '), "67108864"},
       {".global .u64 x[1<<32][1<<32];", "bytes in a variable"},
       {".global .u8 x[2][1<<30] = {{1}, {1}};", "bytes of initial values"},
   };
   for (const auto& [text, message] : cases) EXPECT_THAT(parse_error(kHeader + text), HasSubstr(message));
+}
+
+TEST(Printer, RefusesAnInitialValueThatCouldNotBeReadBack) {
+  const ir::Module module = ir::parse(kHeader + ".global .u8 x[2][25000000] = {{1}, {1}};", "t");
+  EXPECT_THAT([&] { ir::print(module); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("initial value of 'x'")));
 }
 
 TEST(Printer, ReachesAFixedPoint) {

@@ -113,6 +113,12 @@ TEST_F(Compiler, SeesAHeaderThatWasOnlyProbedFor) {
   EXPECT_EQ(run(), 12);
 }
 
+TEST_F(Compiler, AFlagWithoutEffectGetsANote) {
+  heddle_.write("value.h", "");
+  EXPECT_EQ(run({"-s", "compiler.flags=-Xptxas=-O1 -DVALUE=3", "main.c"}), 3);
+  EXPECT_THAT(last_.err, testing::HasSubstr("compiler.flags: -Xptxas -O1 has no effect"));
+}
+
 TEST_F(Compiler, DefinitionsFlagsAndTheCompilerAreInTheKey) {
   heddle_.write("value.h", "");
   EXPECT_EQ(run({"-D", "VALUE=11", "main.c"}), 11);

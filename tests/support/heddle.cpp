@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 
-#include "runtime/record/descriptor.h"
+#include "runtime/host/descriptor.h"
 
 namespace heddle::test {
 
@@ -25,9 +25,9 @@ Outcome Heddle::run(Arguments arguments) const {
 
 std::unique_ptr<Process> Heddle::start(const Arguments& arguments) const {
   const auto stream = [&](const char* name, const std::string& text) {
-    return record::Descriptor(open(streams_.write(name, text).c_str(), O_RDWR | O_CLOEXEC));
+    return Descriptor(open(streams_.write(name, text).c_str(), O_RDWR | O_CLOEXEC));
   };
-  const record::Descriptor in = stream("in", input), out = stream("out", ""), err = stream("err", "");
+  const Descriptor in = stream("in", input), out = stream("out", ""), err = stream("err", "");
   // A test runner may have been started with signals ignored.
   Command command{.arguments = {"env", "--default-signal", "-C", root(), executable},
                   .environment = environment};

@@ -57,7 +57,7 @@ bool unshare_network() {
 
 /// With no address but 127.0.0.1, getaddrinfo would take the host to have no IPv4.
 bool start_loopback() {
-  const record::Descriptor control(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  const Descriptor control(socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0));
   ifreq up{}, alias{};
   std::memcpy(up.ifr_name, "lo", sizeof "lo");
   up.ifr_flags = IFF_UP;
@@ -115,7 +115,7 @@ std::string Cluster::ask(const std::vector<std::string>& command) const {
 
 void Cluster::start_daemon(std::vector<std::string> command) {
   command[0] = locate(command[0]).value();
-  const record::Descriptor log(open(files_.path("log").c_str(), O_RDWR | O_APPEND | O_CLOEXEC));
+  const Descriptor log(open(files_.path("log").c_str(), O_RDWR | O_APPEND | O_CLOEXEC));
   daemons_.emplace_back(Command{.arguments = command, .environment = {{"SLURM_CONF", config()}}},
                         Process::Streams{log.number(), log.number(), log.number()});
 }

@@ -89,7 +89,7 @@ TEST_F(SweepPlan, AWrongPlanIsRefusedBeforeAnythingStarts) {
       {"[axes]\nl1.mshr_entrys = [1]" + kWorkload,
        ":2: unknown key 'l1.mshr_entrys'; the nearest is l1.mshr_entries"},
       {"[set]\nGPU.SM_COUNT = 1" + kWorkload, ":2: unknown key 'GPU.SM_COUNT'; the nearest is gpu.sm_count"},
-      {"[axes]\nsm.scheduler = ['gto',\n'fifo']" + kWorkload, ":3: sm.scheduler must be gto, lrr"},
+      {"[axes]\nsm.scheduler = ['gto',\n'no_such']" + kWorkload, ":3: sm.scheduler must be "},
       {"[axes]\nl1.ways = [4, 3]" + kWorkload, ":2: l1.bytes (16384) must be a multiple of"},
       {"[axes]\nl1.ways = []" + kWorkload, ":2: the axis l1.ways has no values"},
       {"[axes]\nl1.ways = [4, '4']" + kWorkload, ":2: the axis l1.ways has the value '4' twice"},

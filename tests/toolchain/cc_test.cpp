@@ -29,6 +29,10 @@ TEST(CcFlags, TakeTheirValuesInEveryWayThatNvccDoes) {
   EXPECT_EQ(call.output, "out");
 }
 
+TEST(Words, KeepAnEmptyOneThatIsQuoted) {
+  EXPECT_THAT(words("  a '' b\"\" 'c d'e "), ElementsAre("a", "", "b", "c de"));
+}
+
 TEST(CcFlags, ChooseOneTarget) {
   const std::pair<const char*, unsigned> cases[] = {
       {"", 70},
@@ -57,7 +61,7 @@ TEST(Cc, RefusesByName) {
       {"a.c -lcublas", "needs cuBLAS"},
       {"a.c -c -o a.c", "would overwrite a.c"},
       {"a.c a.c -c -o a.o", "-o names one file"},
-      {"-optf again", "nested too deeply"},
+      {"-optf again", ": -optf again is nested too deeply"},
       {"again", "again is no CUDA, C or C++ source"},
       {"absent.cu", "there is no file absent.cu"},
       {"", "no input file"}};

@@ -1,7 +1,9 @@
 // The policy of docs/tutorial.md, linked in as any other is.
 #include <gmock/gmock.h>
 
+#include "model/sm/warp_scheduler.h"
 #include "model/system/config_loader.h"
+#include "model/system/registry.h"
 #include "runtime/host/files.h"
 #include "tests/model/test_gpu.h"
 #include "tests/support/scratch.h"
@@ -31,6 +33,19 @@ uint32_t spread_under(const std::string& scheduler) {
 // turns.
 TEST(Tutorial, ItsSchedulerKeepsWarpsTogether) { EXPECT_LT(spread_under("fewest_issued"), 50); }
 TEST(Tutorial, TheDefaultDoesNot) { EXPECT_GT(spread_under("gto"), 500); }
+
+struct AlwaysTheFirstSlot final : model::WarpScheduler {
+  explicit AlwaysTheFirstSlot(const Settings& /*settings*/) {}
+  std::optional<unsigned> pick(const Inputs& /*inputs*/) override { return 0; }
+  unsigned first(model::WarpMask warps) const override { return std::countr_zero(warps); }
+};
+
+TEST(Tutorial, APolicysMistakeIsNamed) {
+  using Schedulers = model::Registry<model::WarpScheduler>;
+  EXPECT_DEATH(Schedulers::add<AlwaysTheFirstSlot>("gto"), "the policy gto is registered twice");
+  EXPECT_DEATH((Schedulers::add<AlwaysTheFirstSlot>("blind"), spread_under("blind")),
+               "the policy blind has picked a warp that is not ready");
+}
 
 TEST(Tutorial, ShowsTheFileThatIsBuilt) {
   const auto text_of = [](const char* name) { return read_file(source_path(name), 1 << 20); };

@@ -14,6 +14,7 @@
 #include "model/memory/denovo/denovo_line.h"
 #include "model/memory/l1_cache.h"
 #include "model/memory/network_port.h"
+#include "model/memory/nodes.h"
 #include "model/system/chip.h"
 #include "model/system/registry.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ptx/analysis/dominators.h"
+#include "ptx/analysis/loops.h"
 
 namespace heddle::ptx::lowering {
 

@@ -1,6 +1,7 @@
 #include "ptx/lowering/allocate/budget.h"
 
 #include <algorithm>
+#include "ptx/code/rounding.h"
 
 namespace heddle::ptx::lowering {
 namespace {
@@ -18,8 +19,7 @@ uint32_t max_block_threads(const ir::Function& kernel) {
 
 RegisterBudget::RegisterBudget(const ir::Function& kernel, const Target& target)
     : target_(target), limit_(target.max_registers), aims_at_limit_(target.fixes_registers) {
-  const uint64_t block_warps =
-      (uint64_t{max_block_threads(kernel)} + target.warp_width - 1) / target.warp_width;
+  const uint64_t block_warps = divide_up(uint64_t{max_block_threads(kernel)}, target.warp_width);
   if (const std::optional<Microarchitecture>& machine = target.microarchitecture) {
     step_ = machine->register_step;
     warp_group_ = std::clamp<uint64_t>(block_warps, machine->partitions,
@@ -42,7 +42,7 @@ uint32_t RegisterBudget::registers_for_warps(uint64_t warps) const {
 
 uint32_t RegisterBudget::free_rows(uint32_t needed) const {
   if (aims_at_limit_) return max_rows();
-  const uint32_t occupied = (std::max(needed + reserved_, 1U) + step_ - 1) / step_ * step_;
+  const uint32_t occupied = round_up(std::max(needed + reserved_, 1U), step_);
   const uint32_t warps = target_.registers_per_sm / target_.warp_width / occupied;
   return std::min(limit_, std::max(occupied, registers_for_warps(warps / warp_group_ * warp_group_))) -
          reserved_;

@@ -1,7 +1,7 @@
 // Removes copies by giving both sides one register.
 #include <algorithm>
 
-#include "ptx/analysis/dominators.h"
+#include "ptx/analysis/loops.h"
 #include "ptx/lowering/allocate/allocate.h"
 #include "ptx/lowering/allocate/interference.h"
 #include "ptx/lowering/disjoint_sets.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "ptx/analysis/dominators.h"
+#include "ptx/analysis/loops.h"
 #include "ptx/lowering/live_ranges.h"
 
 namespace heddle::ptx::lowering {

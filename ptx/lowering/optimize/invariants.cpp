@@ -1,6 +1,7 @@
 // Moves out of a loop what is the same in every iteration.
 #include <algorithm>
 
+#include "ptx/analysis/loops.h"
 #include "ptx/lowering/live_ranges.h"
 #include "ptx/lowering/optimize/definitions.h"
 #include "ptx/lowering/optimize/optimize.h"

@@ -1,6 +1,7 @@
 // The issue slots of BMOV, BSSY and BSYNC. Where lanes meet is in each branch, so these have no effect.
 
 #include "ptx/analysis/dominators.h"
+#include "ptx/analysis/loops.h"
 #include "ptx/analysis/reconvergence.h"
 #include "ptx/lowering/call_marks.h"
 #include "ptx/lowering/propagate.h"

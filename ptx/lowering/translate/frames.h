@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "ptx/code/rounding.h"
 #include "ptx/ir/module.h"
 #include "ptx/lowering/code.h"
 #include "ptx/lowering/translate/emitter.h"
@@ -49,7 +50,7 @@ class Frames {
   /// Emits a trap for the case that `address`, plus the bytes of `root` if one is given, is past the stack.
   void check_room(Value address, std::optional<FrameId> root, const std::string& message);
   uint32_t alignment() const { return alignment_; }
-  uint32_t aligned(uint32_t bytes) const { return (bytes + alignment_ - 1) / alignment_ * alignment_; }
+  uint32_t aligned(uint32_t bytes) const { return ptx::round_up(bytes, alignment_); }
 
   /// Fixes all sizes and places the kernel's frames. The methods below come after it.
   void lay_out();

@@ -5,7 +5,6 @@
 
 #include "ptx/analysis/effects.h"
 #include "ptx/passes/builder.h"
-#include "ptx/passes/flatten.h"
 
 namespace heddle::ptx::ccc {
 namespace {
@@ -222,7 +221,7 @@ std::set<Array> arrays_of(const ir::Operand& address, const Kernel& kernel, cons
   while (!work.empty()) {
     const ir::Operand& operand = *work.back();
     work.pop_back();
-    if (const ir::Variable* variable = variable_of(operand, kernel.function, module))
+    if (const ir::Variable* variable = analysis::variable_of(operand, kernel.function, module))
       arrays.insert(
           {variable->is_external() && variable->space == ir::StateSpace::kShared ? nullptr : variable, 0});
     if (!operand.items.empty()) return {};

@@ -7,7 +7,6 @@
 
 #include "ptx/analysis/effects.h"
 #include "ptx/passes/ccc/addresses.h"
-#include "ptx/passes/flatten.h"
 #include "ptx/passes/pass.h"
 
 namespace heddle::ptx::ccc {
@@ -47,8 +46,9 @@ bool may_access_local(const ir::Instruction& instruction, const Kernel& kernel, 
     return variable != nullptr && variable->space == ir::StateSpace::kLocal;
   };
   const auto names_local = [&](const ir::Instruction& each) {
-    return analysis::has_operand(
-        each, [&](const ir::Operand& part) { return is_local(variable_of(part, kernel.function, module)); });
+    return analysis::has_operand(each, [&](const ir::Operand& part) {
+      return is_local(analysis::variable_of(part, kernel.function, module));
+    });
   };
   if (!arrays.empty()) return std::ranges::any_of(arrays, is_local, &Array::first);
   return kernel.structure.find(BlockSet(kernel.structure.graph.size(), true), names_local) != nullptr;
@@ -101,7 +101,7 @@ std::string obstacle_in_scope(const Kernel& kernel, std::span<const Path> paths,
 
 bool can_repeat(const Kernel& kernel, const ir::Module& module) {
   const auto is_shared = [&](const ir::Operand& part) {
-    const ir::Variable* variable = variable_of(part, kernel.function, module);
+    const ir::Variable* variable = analysis::variable_of(part, kernel.function, module);
     return variable != nullptr && variable->space == ir::StateSpace::kShared;
   };
   const auto belongs_to_block = [&](const ir::Instruction& each) {

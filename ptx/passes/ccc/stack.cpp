@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "ptx/code/rounding.h"
 
 namespace heddle::ptx::ccc {
 namespace {
@@ -19,7 +20,7 @@ ir::Operand pair_of(const ir::Operand& low, const ir::Operand& high) {
 Team::Team(Builder& builder, const Dim3& block, uint32_t warp_width, uint32_t words, uint32_t stacks)
     : turning_warps(block.count() % warp_width == 0 ? block.count() / warp_width : 1),
       width(warp_width),
-      word_bytes(4 * ((block.count() + warp_width - 1) / warp_width * warp_width)),
+      word_bytes(4 * round_up(block.count(), warp_width)),
       lane(builder.compute("mov.u32", {symbol("%laneid")})),
       lanes_below(builder.compute("mov.u32", {symbol("%lanemask_lt")})),
       size(integer(warp_width)),

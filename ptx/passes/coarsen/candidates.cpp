@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "ptx/analysis/effects.h"
+#include "ptx/analysis/loops.h"
 #include "ptx/lowering/limits.h"
 #include "ptx/passes/ccc/marks.h"
 #include "ptx/passes/coarsen/legality.h"
@@ -80,7 +81,7 @@ Candidate Candidates::at(uint32_t factor, const Launch& launch, const Pass::Cont
 
   const LaunchShape shape = factor == 1 ? launch.shape : merge(variation(chosen.axis), chosen, launch).shape;
   const Footprint needs{static_cast<uint32_t>(shape.block.count()), code.footprint.registers,
-                        code.footprint.shared_bytes + shape.dynamic_shared_bytes};
+                        code.footprint.shared_bytes + shape.dynamic_shared_bytes, code.footprint.has_barrier};
   const double threads =
       static_cast<double>(launch.shape.grid.count()) * static_cast<double>(launch.shape.block.count());
   return {

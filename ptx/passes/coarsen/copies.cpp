@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "ptx/analysis/effects.h"
-#include "ptx/passes/flatten.h"
+#include "ptx/code/rounding.h"
 #include "ptx/passes/pass.h"
 
 namespace heddle::ptx::coarsen {
@@ -29,14 +29,15 @@ uint32_t dynamic_shared_step(const Variation& variation, const Scheme& scheme) {
   uint32_t alignment = kDynamicAlignment;
   for (const analysis::Site site : variation.structure.sites) {
     analysis::for_each_operand(variation.structure[site], [&](const ir::Operand& part) {
-      const ir::Variable* variable = variable_of(part, variation.structure.kernel, variation.module);
+      const ir::Variable* variable =
+          analysis::variable_of(part, variation.structure.kernel, variation.module);
       if (!is_dynamic(variable)) return;
       if (scheme.dynamic_shared_bytes == 0)
         throw Refusal("it names dynamic shared memory, but the launch has none");
       alignment = std::max(alignment, variable->alignment());
     });
   }
-  return (scheme.dynamic_shared_bytes + alignment - 1) / alignment * alignment;
+  return round_up(scheme.dynamic_shared_bytes, alignment);
 }
 
 Copies::Copies(const Variation& variation, const Scheme& scheme, Builder& builder)
@@ -94,7 +95,8 @@ ir::Operand Copies::register_of(ir::Operand original, uint32_t copy) {
 }
 
 ir::Operand Copies::variable_of(ir::Operand original, uint32_t copy) {
-  const ir::Variable* variable = ptx::variable_of(original, variation_.structure.kernel, variation_.module);
+  const ir::Variable* variable =
+      analysis::variable_of(original, variation_.structure.kernel, variation_.module);
   if (is_dynamic(variable)) {
     original.bits += uint64_t{copy} * dynamic_step_;
     return original;

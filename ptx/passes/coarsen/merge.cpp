@@ -7,6 +7,7 @@
 #include <set>
 
 #include "ptx/analysis/effects.h"
+#include "ptx/analysis/loops.h"
 #include "ptx/passes/coarsen/interleave.h"
 
 namespace heddle::ptx::coarsen {

@@ -5,7 +5,6 @@
 
 #include "ptx/analysis/effects.h"
 #include "ptx/passes/builder.h"
-#include "ptx/passes/flatten.h"
 #include "ptx/semantics/lanes.h"
 
 namespace heddle::ptx::coarsen {
@@ -52,7 +51,7 @@ SampleValue SampleArithmetic::read(const ir::Operand& operand, const ir::ScalarT
     for (uint64_t& thread : value.threads) thread ^= operand.negated ? 1 : 0;
     return value;
   }
-  const ir::Variable* variable = variable_of(operand, kernel_, module_);
+  const ir::Variable* variable = analysis::variable_of(operand, kernel_, module_);
   if (variable == nullptr) return read_special(operand.text);
   SampleValue value = uniform(kArgument + operand.bits);
   value.array =
@@ -86,7 +85,7 @@ SampleValue SampleArithmetic::load(const ir::Instruction& instruction, size_t el
   const bool is_parameter =
       space == ir::StateSpace::kParameter &&
       (place->kind == ir::Operand::Kind::kRegister || analysis::is_parameter(place, kernel_));
-  const ir::Variable* variable = variable_of(*place, kernel_, module_);
+  const ir::Variable* variable = analysis::variable_of(*place, kernel_, module_);
   if (!is_parameter && (space != ir::StateSpace::kConstant || variable == nullptr)) return {Kind::kLoaded};
   if (variable == nullptr && read(*place).kind != Kind::kKnown) return {Kind::kLoaded};
   SampleValue value = uniform(integer(kArgument).encode(*type));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "ptx/code/rounding.h"
 
 namespace heddle::ptx::coarsen {
 namespace {
@@ -12,7 +13,7 @@ constexpr double kTolerableWaste = 0.125;
 
 uint32_t block_axis(const Dim3& grid, uint32_t factor) {
   const auto waste = [&](uint32_t axis) {
-    const uint64_t copies = (uint64_t{grid[axis]} + factor - 1) / factor * factor;
+    const uint64_t copies = round_up(uint64_t{grid[axis]}, factor);
     return 1 - static_cast<double>(grid[axis]) / static_cast<double>(copies);
   };
   return waste(0) <= kTolerableWaste ? 0 : std::ranges::min({0U, 1U, 2U}, {}, waste);
@@ -36,7 +37,7 @@ Scheme scheme_for(const Settings& settings, uint32_t factor, const LaunchShape& 
     scheme.axis = settings.axis.value_or(thread_axis(shape.block, factor, warp_width));
     const uint32_t threads = shape.block[scheme.axis];
     const bool keeps_warps = scheme.axis == 0 && threads % (factor * warp_width) == 0;
-    scheme.stride = keeps_warps ? warp_width : (threads + factor - 1) / factor;
+    scheme.stride = keeps_warps ? warp_width : divide_up(threads, factor);
     scheme.block = shape.block;
   }
   scheme.stride = settings.stride.value_or(scheme.stride);

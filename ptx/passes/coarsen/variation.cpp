@@ -4,7 +4,6 @@
 
 #include "ptx/analysis/effects.h"
 #include "ptx/passes/builder.h"
-#include "ptx/passes/flatten.h"
 #include "ptx/passes/pass.h"
 
 namespace heddle::ptx::coarsen {
@@ -36,7 +35,7 @@ Variation::Variation(const analysis::Structure& kernel_structure, const ir::Modu
 
 bool Variation::is_copied(const ir::Operand& variable) const {
   using enum ir::StateSpace;
-  const ir::Variable* declaration = variable_of(variable, structure.kernel, module);
+  const ir::Variable* declaration = analysis::variable_of(variable, structure.kernel, module);
   if (declaration == nullptr) return false;
   if (declaration->space == kParameter) return !analysis::is_parameter(&variable, structure.kernel);
   return declaration->space == kLocal || (declaration->space == kShared && level == Level::kBlock);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include "ptx/code/rounding.h"
 
 namespace heddle::ptx::work_group {
 namespace {
@@ -18,7 +19,7 @@ Group::Group(Builder& output, const Dim3& block, const Target& target)
       shape(block),
       size(static_cast<uint32_t>(block.count())),
       width(std::min(size, target.warp_width)),
-      warps((size + width - 1) / width),
+      warps(divide_up(size, width)),
       last_width(size - (warps - 1) * width),
       has_scalar_operations(target.microarchitecture && target.microarchitecture->has_scalar_operations) {
   for (size_t axis = 0; axis < id.size(); ++axis)

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "ptx/code/rounding.h"
 #include "ptx/passes/work_group/lowering.h"
 
 namespace heddle::ptx::work_group {
@@ -25,10 +26,10 @@ class Shuffles final : public Lowering {
         readers_(group.warps <= 2 ? 1
                                   : std::min(std::bit_floor(group.last_width), std::bit_ceil(group.warps))) {
     if (group.warps == 1) return;
-    const uint32_t slots = (group.warps + readers_ - 1) / readers_ * readers_;
+    const uint32_t slots = round_up(group.warps, readers_);
     for (const Call& call : calls)
       half_bytes_ = std::max(half_bytes_, call.bytes * (call.function == Function::kBroadcast ? 1 : slots));
-    half_bytes_ = (half_bytes_ + 7) / 8 * 8;
+    half_bytes_ = round_up(half_bytes_, 8);
     slots_ = group.reserve(alternates_ ? 2 * half_bytes_ : half_bytes_);
     if (alternates_) half_ = builder_.compute("mov.u32", {integer(0)});
     reader_ = builder_.compute("and.b32", {group.lane, integer(readers_ - 1)});

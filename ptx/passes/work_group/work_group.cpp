@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include <algorithm>
 #include "ptx/lowering/translate/call_site.h"
 #include "ptx/passes/flatten.h"
 #include "ptx/passes/work_group/lowering.h"
@@ -60,14 +61,20 @@ class WorkGroupPass final : public Pass {
 
 }  // namespace
 
+bool is_used_in(const ir::Function& function) {
+  return std::ranges::any_of(function.blocks, [](const ir::Block& block) {
+    return std::ranges::any_of(block.instructions, Call::is_one);
+  });
+}
+
 bool is_needed_by(const ir::Function& kernel, const ir::Module& module) {
   std::set<const ir::Function*> seen{&kernel};
   for (std::vector work{&kernel}; !work.empty();) {
     const ir::Function& function = *work.back();
     work.pop_back();
+    if (is_used_in(function)) return true;
     for (const ir::Block& block : function.blocks) {
       for (const ir::Instruction& instruction : block.instructions) {
-        if (Call::is_one(instruction)) return true;
         const ir::Operand* const name =
             instruction.opcode() == "call" ? lowering::CallSite(instruction).callee : nullptr;
         const ir::Function* const callee = name != nullptr ? module.find_function(name->text) : nullptr;

@@ -16,6 +16,8 @@ namespace heddle::ptx::work_group {
 
 inline constexpr std::string_view kName = "work_group";
 
+/// By the function's own code.
+bool is_used_in(const ir::Function& function);
 bool is_needed_by(const ir::Function& kernel, const ir::Module& module);
 
 /// `lowering` is "beignet", "shuffle" or "tuned".

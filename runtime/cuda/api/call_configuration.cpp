@@ -25,7 +25,7 @@ constinit thread_local size_t depth = 0;
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
   return serve([&](Call&) {
-    require(depth < kMaxNesting, "launches are nested too deeply in one another's arguments",
+    require(depth < kMaxNesting, "more than 16 launches are nested in one another's arguments",
             cudaErrorInvalidConfiguration);
     configurations[depth++] = {grid, block, shared_bytes, stream};
   });

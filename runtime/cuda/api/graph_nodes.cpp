@@ -108,12 +108,7 @@ runtime::Transfer fill_for(Call& call, const cudaMemsetParams& fill) {
   runtime::Memory& memory = call.device().memory();
   require(memory.checked_kind(to) != runtime::MemoryKind::kPageable,
           "the destination is in no live device allocation");
-  const auto perform = [&memory, to, element, value = fill.value] {
-    std::vector<std::byte> row(to.width);
-    for (size_t at = 0; at < row.size(); at += element) std::memcpy(&row[at], &value, element);
-    memory.copy(to, {runtime::address_of(row.data()), to.width, to.height, 0});
-  };
-  return {perform, runtime::Transfer::Kind::kFill};
+  return call.device().filling(to, std::as_bytes(std::span(&fill.value, 1)).first(element));
 }
 
 /// With no array, it only counts.

@@ -43,8 +43,7 @@ cl_mem create(Call& call, cl_context context, cl_mem_flags flags, size_t size, v
   runtime::Device& device = call.device();
   const auto kind =
       (flags & CL_MEM_ALLOC_HOST_PTR) != 0 ? runtime::MemoryKind::kPinned : runtime::MemoryKind::kDevice;
-  buffer->storage =
-      std::make_shared<Allocation>(device.memory(), size, kind, fmt::format("buffer {}", ++buffers));
+  buffer->storage = std::make_shared<Allocation>(device, size, kind, fmt::format("buffer {}", ++buffers));
   buffer->address = buffer->storage->begin;
   if (host_pointer != nullptr) {
     device.memory().checked_kind(given);

@@ -37,11 +37,12 @@ struct Request {
       program.binary = make();
       program.status = CL_BUILD_SUCCESS;
       program.log = std::exchange(program.binary->log, {});
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
       if (program.source) program.binary.reset();
       program.status = CL_BUILD_ERROR;
       program.log = error.what();
-      const size_t first = program.log.rfind('\n', program.log.find("error:")) + 1;
+      const size_t blamed = program.log.find("error:");
+      const size_t first = blamed == std::string::npos ? 0 : program.log.rfind('\n', blamed) + 1;
       throw Refusal(failure, program.log.substr(first, program.log.find('\n', first) - first));
     }
   }

@@ -24,9 +24,8 @@ void* allocate(Call& call, cl_context handle, cl_svm_mem_flags flags, size_t byt
           "the size is zero, or over half of dram.megabytes");
   require(std::popcount(alignment) <= 1 && alignment <= kPageBytes,
           "the alignment must be a power of two, up to 4096");
-  const auto block =
-      std::make_shared<Allocation>(call.device().memory(), bytes, runtime::MemoryKind::kManaged,
-                                   fmt::format("shared virtual memory {}", ++blocks));
+  const auto block = std::make_shared<Allocation>(call.device(), bytes, runtime::MemoryKind::kManaged,
+                                                  fmt::format("shared virtual memory {}", ++blocks));
   context.shared_blocks[block->begin] = block;
   return runtime::pointer_to(block->begin);
 }

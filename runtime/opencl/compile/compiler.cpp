@@ -1,6 +1,5 @@
 #include "runtime/opencl/compile/compiler.h"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -23,13 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string own_library() {
-  Dl_info self{};
-  dladdr(reinterpret_cast<void*>(&own_library), &self);
-  return fs::canonical(self.dli_fname);
-}
-
-std::string built_ins() { return fs::path(own_library()).replace_filename("opencl_built_ins.bc"); }
+std::string built_ins() { return fs::path(own_binary()).replace_filename("opencl_built_ins.bc"); }
 
 Words clang_for_ptx(const Toolchain& tools, const CompilerOptions& options) {
   return {tools.clang,
@@ -85,8 +78,8 @@ std::string store_headers(const Headers& headers) {
 /// All that decides the result. The source's path has the hash of its text.
 std::string identity(const Words& command, const Toolchain& tools, const std::string& source) {
   std::string all = fmt::format("{}\n", fmt::join(command, "\n"));
-  for (const std::string& tool : {tools.clang, tools.libclc, built_ins(), own_library()})
-    all += fmt::format("{} {}\n", fs::file_size(tool), fs::last_write_time(tool).time_since_epoch().count());
+  for (const std::string& tool : {tools.clang, tools.libclc, built_ins(), own_binary()})
+    all += stamp_of(tool);
   if (source.find("include") != std::string::npos) all += fs::current_path().string() + run(command, {"-E"});
   return all;
 }
@@ -123,7 +116,7 @@ Binary compile(const std::string& source, const CompilerOptions& options, const 
   std::optional<Binary> object =
       is_regular_file(entry) ? Binary::parse(read_file(entry, UINT64_MAX)) : std::nullopt;
   if (!object) {
-    const TemporaryFolder work(path.parent_path(), "the cache (HEDDLE_CACHE_DIR moves it)");
+    const TemporaryFolder work(path.parent_path(), kCacheRole);
     object = translate(command, clang_for_ptx(tools, options), work.path());
     write_file(entry, object->serialize());
   }

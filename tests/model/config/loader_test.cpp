@@ -96,8 +96,8 @@ TEST_F(ConfigLoader, AWrongKeyGetsItsPlaceAndTheNearestKey) {
 }
 
 TEST_F(ConfigLoader, AWrongValueGetsItsPlaceAndTheAllowedValues) {
-  EXPECT_THAT(refusal_of_text("[sm]\nscheduler = 'fifo'"),
-              AllOf(HasSubstr("m.toml:2: "), HasSubstr("gto, lrr"), HasSubstr("'fifo'")));
+  EXPECT_THAT(refusal_of_text("[sm]\nscheduler = 'no_such'"),
+              AllOf(HasSubstr("m.toml:2: "), HasSubstr("gto"), HasSubstr("lrr"), HasSubstr("'no_such'")));
   for (const std::string value :
        {"0", "-1", "257", "4294967297", "1.5", "nan", "true", "''", "'4 SMs'", "[4]", "{a = 1}"}) {
     EXPECT_THAT(refusal_of_text("gpu.sm_count = " + value),

@@ -1,4 +1,6 @@
 // Building, binaries, and the arguments and ranges of kernels.
+#include <csignal>
+
 #include "tests/opencl/api/driver.h"
 #include "tests/support/scratch.h"
 
@@ -17,6 +19,13 @@ TEST_F(OpenClPrograms, TheLogNamesTheLineOfAnErrorOrAWarning) {
   EXPECT_THAT(log_of(program), HasSubstr(".cl:2:8: warning:"));
   EXPECT_EQ(results(create(clCreateKernel, program, "k"), 1), Ints{2});
   EXPECT_EQ(clBuildProgram(program, 0, nullptr, "-DVALUE=1", nullptr, nullptr), CL_INVALID_OPERATION);
+}
+
+TEST_F(OpenClPrograms, BuildInAProgramThatIgnoresItsChildren) {
+  std::signal(SIGCHLD, SIG_IGN);
+  // Where the source says "include", the compiler runs even if the program is cached.
+  EXPECT_EQ(results(kernel_of("// include\nkernel void k(global int* p) { *p = 4; }"), 1), Ints{4});
+  EXPECT_EQ(std::signal(SIGCHLD, SIG_DFL), SIG_IGN);
 }
 
 TEST_F(OpenClPrograms, TheCacheSeesAHeaderChange) {

@@ -1,3 +1,4 @@
+#include <array>
 #include <fstream>
 #include <sstream>
 
@@ -25,9 +26,30 @@ int run_file(const Arguments& arguments) {
   return 0;
 }
 
+/// Two queues write the argument to shared memory, which is freed before the end.
+int use_two_queues(const Arguments& arguments) {
+  const Session session("kernel void k(global int* p, int value) { *p = value; }");
+  cl_kernel kernel = create(clCreateKernel, session.program, "k");
+  auto* const shared = static_cast<int*>(clSVMAlloc(session.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, 8, 0));
+  const std::array queues{
+      session.queue, create(clCreateCommandQueueWithProperties, session.context, session.device, nullptr)};
+  const int value = std::stoi(arguments.at(0));
+  const size_t one = 1;
+  check(clSetKernelArg(kernel, 1, sizeof value, &value));
+  for (const size_t index : {0, 1}) {
+    check(clSetKernelArgSVMPointer(kernel, 0, shared + index));
+    check(clEnqueueNDRangeKernel(queues[index], kernel, 1, nullptr, &one, &one, 0, nullptr, nullptr));
+  }
+  for (cl_command_queue queue : queues) check(clFinish(queue));
+  const bool ok = shared[0] == value && shared[1] == value;
+  clSVMFree(session.context, shared);
+  return verdict(ok);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   if (argc < 2) return 2;
+  if (argv[1] == std::string("queues")) return use_two_queues({argv + 2, argv + argc});
   return (argv[1] == std::string("groups") ? check_group_functions : run_file)({argv + 2, argv + argc});
 }

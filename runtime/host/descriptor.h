@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-namespace heddle::record {
+namespace heddle {
 
 /// Throws "what: " followed by the meaning of errno.
 [[noreturn]] inline void throw_errno(const std::string& what) {
@@ -53,4 +53,4 @@ class Descriptor {
   int number_;
 };
 
-}  // namespace heddle::record
+}  // namespace heddle

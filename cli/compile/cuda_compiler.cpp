@@ -1,4 +1,4 @@
-#include "cli/cuda_compiler.h"
+#include "cli/compile/cuda_compiler.h"
 
 #include "cli/compile/dependencies.h"
 #include "cli/compile/program_cache.h"

@@ -12,10 +12,10 @@ namespace heddle::model {
 /// Stands in for a partition's scheduler while that has a twin, and gives the twin the signals of every
 /// cycle. The model keeps when each result will be ready; the twin hears of it only in that cycle, as
 /// hardware does.
-class SchedulerProbe final : public WarpScheduler {
+class TwinProbe final : public WarpScheduler {
  public:
-  SchedulerProbe(std::unique_ptr<WarpScheduler> own, SchedulerTwin& twin, const Partition& partition,
-                 const LoadStoreUnit& lsu, const Cycle& now);
+  TwinProbe(std::unique_ptr<WarpScheduler> own, SchedulerTwin& twin, const Partition& partition,
+            const LoadStoreUnit& lsu, const Cycle& now);
 
   void add(unsigned warp) override;
   void remove(unsigned warp) override;

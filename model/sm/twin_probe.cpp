@@ -1,4 +1,4 @@
-#include "model/sm/scheduler_probe.h"
+#include "model/sm/twin_probe.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,8 +6,8 @@
 
 namespace heddle::model {
 
-SchedulerProbe::SchedulerProbe(std::unique_ptr<WarpScheduler> own, SchedulerTwin& twin,
-                               const Partition& partition, const LoadStoreUnit& lsu, const Cycle& now)
+TwinProbe::TwinProbe(std::unique_ptr<WarpScheduler> own, SchedulerTwin& twin, const Partition& partition,
+                     const LoadStoreUnit& lsu, const Cycle& now)
     : own_(std::move(own)),
       twin_(twin),
       partition_(partition),
@@ -15,20 +15,20 @@ SchedulerProbe::SchedulerProbe(std::unique_ptr<WarpScheduler> own, SchedulerTwin
       now_(now),
       units_(partition.warps.size()) {}
 
-void SchedulerProbe::add(unsigned warp) {
+void TwinProbe::add(unsigned warp) {
   own_->add(warp);
   started_ |= warp_bit(warp);
   units_[warp] = next_of(warp).unit;
 }
 
-void SchedulerProbe::remove(unsigned warp) {
+void TwinProbe::remove(unsigned warp) {
   own_->remove(warp);
   exited_ |= warp_bit(warp);
   issued_ = 0;
   std::erase_if(pending_, [&](SchedulerTwin::Result result) { return result.warp == warp; });
 }
 
-std::optional<unsigned> SchedulerProbe::pick(const Inputs& inputs) {
+std::optional<unsigned> TwinProbe::pick(const Inputs& inputs) {
   picked_ = true;
   const std::optional<unsigned> own = own_->pick(inputs);
   issued_ = step(inputs.ready, own ? warp_bit(*own) : 0);
@@ -38,11 +38,11 @@ std::optional<unsigned> SchedulerProbe::pick(const Inputs& inputs) {
   return warp;
 }
 
-void SchedulerProbe::end_cycle() {
+void TwinProbe::end_cycle() {
   if (!std::exchange(picked_, false)) step(0, 0);
 }
 
-WarpMask SchedulerProbe::step(WarpMask issuable, WarpMask issue) {
+WarpMask TwinProbe::step(WarpMask issuable, WarpMask issue) {
   using State = Partition::State;
   SchedulerTwin::Inputs inputs{
       .started = std::exchange(started_, 0),
@@ -68,7 +68,7 @@ WarpMask SchedulerProbe::step(WarpMask issuable, WarpMask issue) {
   return twin_.step(inputs, {partition_[State::kReady], issuable, issue}, now_);
 }
 
-void SchedulerProbe::decode(unsigned warp, SchedulerTwin::Inputs& inputs) {
+void TwinProbe::decode(unsigned warp, SchedulerTwin::Inputs& inputs) {
   // An access for no lane, or an instruction that gave way to another path, has no results.
   reserved_.clear();
   for (const uint16_t entry : instruction_->writes) {
@@ -82,7 +82,7 @@ void SchedulerProbe::decode(unsigned warp, SchedulerTwin::Inputs& inputs) {
   inputs.awaited = {next.waits_for.begin(), next.waits_for.end()};
 }
 
-uint8_t SchedulerProbe::free_units() const {
+uint8_t TwinProbe::free_units() const {
   const auto bit = [](Unit unit) { return 1U << static_cast<unsigned>(unit); };
   unsigned free = bit(Unit::kControl) | (lsu_.accepts(now_) ? bit(Unit::kLoadStore) : 0);
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe)
@@ -90,7 +90,7 @@ uint8_t SchedulerProbe::free_units() const {
   return free;
 }
 
-const Instruction& SchedulerProbe::next_of(unsigned warp) const {
+const Instruction& TwinProbe::next_of(unsigned warp) const {
   const ResidentWarp& resident = *partition_.warps[warp];
   return resident.code[resident.warp.stack.pc()];
 }
