@@ -12,8 +12,10 @@ target_link_libraries(heddle_policies PRIVATE heddle_ptx PkgConfig::systemc)
 target_link_libraries(heddle_model INTERFACE $<TARGET_OBJECTS:heddle_policies>)
 add_dependencies(heddle_model heddle_policies)
 
-# Lane masks are counted for every instruction; each x86-64 processor since 2008 can do that.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(heddle_model PRIVATE -mpopcnt)
-  target_compile_options(heddle_policies PRIVATE -mpopcnt)
-endif()
+foreach(target heddle_model heddle_policies)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O3> -fno-plt)
+  # Lane masks are counted for every instruction; each x86-64 processor since 2008 can do that.
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(${target} PRIVATE -mpopcnt)
+  endif()
+endforeach()

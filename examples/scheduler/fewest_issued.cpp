@@ -14,7 +14,7 @@ class FewestIssued final : public WarpScheduler {
 
   void add(unsigned warp) override { issued_[warp] = 0; }
 
-  std::optional<unsigned> pick(const Inputs& inputs) override {
+  unsigned pick(const Inputs& inputs) override {
     const unsigned warp = first(inputs.ready);
     ++issued_[warp];
     return warp;

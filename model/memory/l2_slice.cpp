@@ -22,6 +22,13 @@ L2Slice::L2Slice(const sc_core::sc_module_name& name, Chip& chip, Node node)
       lines_(array_.slots()),
       dram_queue_(config_.mshr_entries + config_.writeback_entries),
       reply_queue_(config_.request_entries) {
+  requests.on_approach = [this](const Packet& request) { array_.prefetch(set_for(request.line)); };
+  from_dram.on_approach = [this](const Packet& reply) {
+    if (reply.kind != Packet::Kind::kRead) return;
+    __builtin_prefetch(&lines_[reply.tag]);
+    __builtin_prefetch(array_.data(reply.tag));
+    __builtin_prefetch(array_.data(reply.tag) + format_.bytes() - 1);
+  };
   if (has_owners(chip.config))
     recalled.emplace(*this, interconnect_link(chip.config), LinkReceiver::Takes::kWholePacket);
 }
@@ -49,7 +56,6 @@ Cycle L2Slice::tick(Cycle now) {
   if (next_request() <= now) {
     blocked = !accept(requests.front(), now);
     if (!blocked) requests.take(now);
-    if (requests.next_arrival() != kNever) array_.prefetch(set_for(requests.front().line));
   }
   if (next_to_dram() <= now) to_dram.send(*dram_queue_.pop(), now);
 
@@ -61,6 +67,14 @@ bool L2Slice::accept(Packet& request, Cycle now) {
   const CacheArray::Set set = set_for(request.line);
   Slot slot = array_.find(set, request.line);
   const bool present = slot != CacheArray::kAbsent;
+  // The usual hit needs nothing of the line's further state, which is seldom in the host's cache.
+  if (present && request.kind == Packet::Kind::kRead && !recalled && !array_.pinned(slot) &&
+      (request.sectors & ~array_.valid(slot)) == 0) {
+    array_.mark_used(slot);
+    ++held_requests_;
+    serve(request, slot, now);
+    return true;
+  }
   const bool is_message = request.kind == Packet::Kind::kMessage;
   const bool writes =
       is_message ? request.message.kind == Message::Kind::kWriteBack : request.kind != Packet::Kind::kRead;

@@ -50,6 +50,7 @@ tlm::tlm_sync_enum LinkReceiver::nb_transport_fw(tlm::tlm_generic_payload& paylo
   const Picoseconds arrival = owner_.timeline().now() + delay.value() + (packet.flits - 1) * tail_flit_time_;
   const Cycle cycle = owner_.clock().first_cycle_from(arrival);
   queue_.push({cycle, &packet});
+  if (on_approach) on_approach(packet);
   if (next_arrival_ == kNever) {
     next_arrival_ = cycle;
     owner_.wake_at(cycle);

@@ -59,6 +59,8 @@ class LinkReceiver final : public InArena, tlm::tlm_fw_transport_if<CreditProtoc
 
   tlm::tlm_target_socket<256, CreditProtocol> socket;
   std::function<unsigned(tlm::tlm_generic_payload&)> on_debug;  ///< serves transport_dbg, if set
+  /// If set, it hears of a packet as that sets out: early enough to prefetch what the packet will need.
+  std::function<void(const Packet&)> on_approach;
 
   LinkReceiver(ClockedModule& owner, const LinkSettings& settings, Takes takes);
 

@@ -98,24 +98,22 @@ void gather_words(const std::byte* memory, const LaneWindow& window, uint32_t* r
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace heddle::model {
+#include "ptx/semantics/vector_dispatch.h"
 
-HWY_EXPORT(compute_offsets);
-HWY_EXPORT(compute_addresses);
-HWY_EXPORT(gather_words);
+namespace heddle::model {
 
 void compute_offsets(const uint32_t* bases, uint32_t displacement, ptx::LaneMask lanes, unsigned access_bytes,
                      LaneWindow& window) {
-  HWY_DYNAMIC_DISPATCH(compute_offsets)(bases, displacement, lanes, access_bytes, window);
+  HEDDLE_DISPATCH(compute_offsets)(bases, displacement, lanes, access_bytes, window);
 }
 
 AddressPattern compute_addresses(const uint64_t* bases, uint64_t displacement, ptx::LaneMask lanes,
                                  unsigned access_bytes, uint64_t* addresses) {
-  return HWY_DYNAMIC_DISPATCH(compute_addresses)(bases, displacement, lanes, access_bytes, addresses);
+  return HEDDLE_DISPATCH(compute_addresses)(bases, displacement, lanes, access_bytes, addresses);
 }
 
 void gather_words(const std::byte* memory, const LaneWindow& window, uint32_t* row) {
-  HWY_DYNAMIC_DISPATCH(gather_words)(memory, window, row);
+  HEDDLE_DISPATCH(gather_words)(memory, window, row);
 }
 
 }  // namespace heddle::model

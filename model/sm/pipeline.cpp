@@ -149,11 +149,13 @@ Cycle Pipeline::observe(Cycle now, Cycle next) {
 }
 
 inline ResidentWarp* Pipeline::pick(Partition& partition, WarpMask ready) const {
-  const auto slot = ready == 0 ? std::nullopt : partition.scheduler->pick({ready, partition.parked});
-  if (!slot) return nullptr;
-  if (*slot >= partition.warps.size() || (ready & warp_bit(*slot)) == 0) [[unlikely]]
+  if (ready == 0) return nullptr;
+  const unsigned slot = partition.scheduler->pick({ready, partition.parked});
+  if (slot < WarpScheduler::kNobody && (ready & warp_bit(slot)) != 0) [[likely]]
+    return partition.warps[slot];
+  if (slot != WarpScheduler::kNobody)
     stop_for_policy(config_.scheduler, "has picked a warp that is not ready");
-  return partition.warps[*slot];
+  return nullptr;
 }
 
 bool Pipeline::issue_stage(Cycle now) {

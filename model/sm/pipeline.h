@@ -154,8 +154,9 @@ inline void Pipeline::book_refusal(Stalls& warp_stalls, Cycle cycles) const {
 
 inline WarpMask Pipeline::issuable(const Partition& partition, Cycle now) const {
   WarpMask blocked = lsu_.accepts(now) ? 0 : partition.ready_for(Unit::kLoadStore);
+#pragma GCC unroll 8
   for (size_t unit = 0; unit < kPipeCount; ++unit)
-    blocked |= partition.takes_from(unit) > now ? partition.wants[unit] : 0;
+    blocked |= partition.wants[unit] & -WarpMask{partition.takes_from(unit) > now};
   return partition[State::kReady] & ~blocked;
 }
 

@@ -28,11 +28,11 @@ void TwinProbe::remove(unsigned warp) {
   std::erase_if(pending_, [&](SchedulerTwin::Result result) { return result.warp == warp; });
 }
 
-std::optional<unsigned> TwinProbe::pick(const Inputs& inputs) {
+unsigned TwinProbe::pick(const Inputs& inputs) {
   picked_ = true;
-  const std::optional<unsigned> own = own_->pick(inputs);
-  issued_ = step(inputs.ready, own ? warp_bit(*own) : 0);
-  if (issued_ == 0) return std::nullopt;
+  const unsigned own = own_->pick(inputs);
+  issued_ = step(inputs.ready, own != kNobody ? warp_bit(own) : 0);
+  if (issued_ == 0) return kNobody;
   const unsigned warp = std::countr_zero(issued_);
   instruction_ = &next_of(warp);
   return warp;

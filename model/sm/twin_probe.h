@@ -19,7 +19,7 @@ class TwinProbe final : public WarpScheduler {
 
   void add(unsigned warp) override;
   void remove(unsigned warp) override;
-  std::optional<unsigned> pick(const Inputs& inputs) override;
+  unsigned pick(const Inputs& inputs) override;
   unsigned first(WarpMask warps) const override { return own_->first(warps); }
 
   /// Comes after the issue stage, in each cycle in which the partition has a warp.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "model/system/arena.h"
 #include "model/system/config.h"
@@ -17,6 +16,7 @@ constexpr WarpMask warp_bit(unsigned warp) { return WarpMask{1} << warp; }
 class WarpScheduler : public InArena {
  public:
   using Settings = SmConfig;
+  static constexpr unsigned kNobody = 64;  ///< an optional would stall the host at every return
 
   struct Inputs {
     WarpMask ready;   ///< could issue in this cycle; never empty
@@ -32,9 +32,9 @@ class WarpScheduler : public InArena {
   virtual void remove(unsigned /*warp*/) {}
 
   /// Called for each of a cycle's sm.issue_width slots while some warp is ready. It returns one of those,
-  /// which does issue; or none, and is then asked again in the next cycle.
+  /// which does issue; or kNobody, and is then asked again in the next cycle.
   /// Every warp that stays ready must be picked in the end, or programs that spin will hang.
-  virtual std::optional<unsigned> pick(const Inputs& inputs) = 0;
+  virtual unsigned pick(const Inputs& inputs) = 0;
 
   /// The most favoured of some warps, ready or not, which takes the blame for a stalled cycle. It is not
   /// asked in cycles that are skipped.

@@ -172,11 +172,11 @@ Handler target_fused_handler(Fused instruction) {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "ptx/semantics/vector_dispatch.h"
+
 namespace heddle::ptx::semantics {
 
-HWY_EXPORT(target_fused_handler);
-
-Handler fused_handler(Fused instruction) { return HWY_DYNAMIC_DISPATCH(target_fused_handler)(instruction); }
+Handler fused_handler(Fused instruction) { return HEDDLE_DISPATCH(target_fused_handler)(instruction); }
 
 }  // namespace heddle::ptx::semantics
 #endif

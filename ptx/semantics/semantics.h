@@ -51,7 +51,7 @@ AtomicFunction in_shared_memory(AtomicFunction function);
 std::vector<std::string> vector_targets();
 
 /// Makes later look-ups, and all other vector code, use one of vector_targets() or, for "auto", the
-/// best. Returns false if the host lacks it.
+/// best. Until then they use the portable one. Returns false if the host lacks it.
 bool select_vector_target(std::string_view name);
 
 }  // namespace heddle::ptx

@@ -259,11 +259,11 @@ const SyntaxTable<Handler>& target_handlers() { return lasting_table<Handler, ad
 }  // namespace heddle::ptx::semantics::HWY_NAMESPACE
 
 #if HWY_ONCE
+#include "ptx/semantics/vector_dispatch.h"
+
 namespace heddle::ptx::semantics {
 
-HWY_EXPORT(target_handlers);
-
-const SyntaxTable<Handler>& vector_handlers() { return HWY_DYNAMIC_DISPATCH(target_handlers)(); }
+const SyntaxTable<Handler>& vector_handlers() { return HEDDLE_DISPATCH(target_handlers)(); }
 
 }  // namespace heddle::ptx::semantics
 #endif

@@ -1,37 +1,48 @@
-// Chooses among the host's vector instruction sets, through Highway's own dispatch.
-#include <hwy/targets.h>
+// Chooses among the host's vector instruction sets.
+#include <hwy/detect_targets.h>
 
 #include "ptx/semantics/semantics.h"
+#include "ptx/semantics/vector_dispatch.h"
 
 namespace heddle::ptx {
 namespace {
 
-struct Target {
-  std::string_view name;
-  int64_t bit;  ///< Highway gives better targets lower bits
-};
-constexpr Target kTargets[] = {{"avx512", HWY_AVX3}, {"avx2", HWY_AVX2}, {"portable", HWY_STATIC_TARGET}};
+/// Best first, as in HEDDLE_DISPATCH.
+constexpr std::array<std::string_view, 3> kTargets{"avx512", "avx2", "portable"};
+constexpr size_t kPortable = 2;
 
-bool host_runs(const Target& target) {
-  // Asked once, since the answer leaves out what a selection has disabled.
-  static const int64_t supported = (hwy::SupportedTargets() & HWY_TARGETS) | HWY_STATIC_TARGET;
-  return (supported & target.bit) != 0;
+/// The extensions are those that Highway compiles each target with.
+bool host_runs(size_t target) {
+#if HWY_ARCH_X86_64
+  __builtin_cpu_init();
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("aes");
+  const bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+  return std::array{avx512 && (HWY_TARGETS & HWY_AVX3) != 0, avx2 && (HWY_TARGETS & HWY_AVX2) != 0,
+                    true}[target];
+#else
+  return target == kPortable;
+#endif
 }
 
 }  // namespace
 
+constinit size_t selected_vector_target = kPortable;
+
 std::vector<std::string> vector_targets() {
   std::vector<std::string> names;
-  for (const Target& target : kTargets) {
-    if (host_runs(target)) names.emplace_back(target.name);
+  for (size_t target = 0; target < kTargets.size(); ++target) {
+    if (host_runs(target)) names.emplace_back(kTargets[target]);
   }
   return names;
 }
 
 bool select_vector_target(std::string_view name) {
-  for (const Target& target : kTargets) {
-    if (host_runs(target) && (name == "auto" || name == target.name)) {
-      hwy::DisableTargets(target.bit - 1);
+  for (size_t target = 0; target < kTargets.size(); ++target) {
+    if (host_runs(target) && (name == "auto" || name == kTargets[target])) {
+      selected_vector_target = target;
       return true;
     }
   }

@@ -46,10 +46,11 @@ class SchedulerBench : public Bench {
       inputs.free_units = ~some_of(0x7f, 4);
 
       SchedulerTwin::Outputs expected = check_hazards(inputs);
-      const auto pick = expected.issuable != 0 ? own->pick({expected.issuable, parked}) : std::nullopt;
-      expected.issue = pick ? warp_bit(*pick) : 0;
+      const unsigned pick =
+          expected.issuable != 0 ? own->pick({expected.issuable, parked}) : model::WarpScheduler::kNobody;
+      expected.issue = pick != model::WarpScheduler::kNobody ? warp_bit(pick) : 0;
       issued = adapter.step(inputs, expected, now);
-      issues += pick ? 1 : 0;
+      issues += expected.issue != 0 ? 1 : 0;
     }
     close(adapter);
     return issues;

@@ -36,7 +36,7 @@ TEST(Tutorial, TheDefaultDoesNot) { EXPECT_GT(spread_under("gto"), 500); }
 
 struct AlwaysTheFirstSlot final : model::WarpScheduler {
   explicit AlwaysTheFirstSlot(const Settings& /*settings*/) {}
-  std::optional<unsigned> pick(const Inputs& /*inputs*/) override { return 0; }
+  unsigned pick(const Inputs& /*inputs*/) override { return 0; }
   unsigned first(model::WarpMask warps) const override { return std::countr_zero(warps); }
 };
 

@@ -22,7 +22,7 @@ class GreedyThenOldest final : public WarpScheduler {
     greedy_ &= ~warp_bit(warp);
   }
 
-  std::optional<unsigned> pick(const Inputs& inputs) override {
+  unsigned pick(const Inputs& inputs) override {
     const bool relieve = ++picks_ % kReliefPeriod == 0;
     const unsigned warp = relieve ? relieved_ = next_in_turn(inputs.ready, relieved_) : first(inputs.ready);
     greedy_ = warp_bit(warp);

@@ -9,7 +9,7 @@ class LooseRoundRobin final : public WarpScheduler {
  public:
   explicit LooseRoundRobin(const Settings& /*settings*/) {}
 
-  std::optional<unsigned> pick(const Inputs& inputs) override { return last_ = first(inputs.ready); }
+  unsigned pick(const Inputs& inputs) override { return last_ = first(inputs.ready); }
   unsigned first(WarpMask warps) const override { return next_in_turn(warps, last_); }
 
  private:

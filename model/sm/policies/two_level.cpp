@@ -21,10 +21,10 @@ class TwoLevel final : public WarpScheduler {
     std::erase(pending_, warp);
   }
 
-  std::optional<unsigned> pick(const Inputs& inputs) override {
+  unsigned pick(const Inputs& inputs) override {
     demote(++picks_ % kTimeSlice == 0 ? active_ : active_ & inputs.parked);
     promote(inputs.parked);
-    if ((inputs.ready & active_) == 0) return std::nullopt;
+    if ((inputs.ready & active_) == 0) return kNobody;
     return last_ = next_in_turn(inputs.ready & active_, last_);
   }
 

@@ -74,7 +74,7 @@ TEST(WarpScheduler, LrrTakesTurns) {
 TEST(WarpScheduler, TwoLevelSwapsOnlyForALongWait) {
   const auto two_level = scheduler_with("two_level", {0, 1, 2});
   for (const unsigned expected : {0, 1, 0}) EXPECT_EQ(two_level->pick({0b111, 0}), expected);
-  EXPECT_EQ(two_level->pick({0b100, 0}), std::nullopt);
+  EXPECT_EQ(two_level->pick({0b100, 0}), WarpScheduler::kNobody);
   EXPECT_EQ(two_level->pick({0b100, 0b001}), 2);
 }
 
@@ -82,7 +82,7 @@ TEST(WarpScheduler, NoneStarvesAReadyWarp) {
   for (const std::string& name : Registry<WarpScheduler>::names()) {
     const auto scheduler = scheduler_with(name, {0, 1, 2, 3, 4});
     std::set<unsigned> picked;
-    for (int cycle = 0; cycle < 10'000; ++cycle) picked.insert(scheduler->pick({0b11111, 0}).value());
+    for (int cycle = 0; cycle < 10'000; ++cycle) picked.insert(scheduler->pick({0b11111, 0}));
     EXPECT_EQ(picked.size(), 5) << name;
   }
 }
