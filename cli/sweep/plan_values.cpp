@@ -70,7 +70,7 @@ Words as_texts(const TomlValue& value) {
 }
 
 Words as_words(const TomlValue& value) {
-  if (value.kind != Kind::kArray) return split_flags(as_word(value), value.place() + ": " + value.key);
+  if (value.kind != Kind::kArray) return split_words(as_word(value), value.place() + ": " + value.key);
   Words words;
   for (const TomlValue& item : value.items) words.push_back(as_word(item));
   return words;

@@ -11,7 +11,7 @@ namespace {
 constexpr std::array<std::string_view, 3> kTargets{"avx512", "avx2", "portable"};
 constexpr size_t kPortable = 2;
 
-/// The extensions are those that Highway compiles each target with.
+/// The extensions are those that Highway compiles each target with, but for F16C, which comes with FMA.
 bool host_runs(size_t target) {
 #if HWY_ARCH_X86_64
   __builtin_cpu_init();

@@ -126,9 +126,9 @@ void KernelRunner::digest_outputs() {
   machine_.checkpoint();
 }
 
-void KernelRunner::digest_before_free(Address begin) {
+void KernelRunner::digest_before_free(Address begin, uint64_t number) {
   if (!undigested_arguments_) return;
-  machine_.begin_output(begin);
+  machine_.begin_output(~number);  // apart from the other parts' numbers
   memory_.digest_allocation(begin, *undigested_arguments_);
   machine_.checkpoint();
 }

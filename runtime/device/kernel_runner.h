@@ -32,8 +32,9 @@ class KernelRunner {
   /// on, it is digested only by digest_outputs(), for which the device must be idle.
   void defer_outputs() { defers_outputs_ = true; }
   void digest_outputs();
-  /// The same for one allocation that no work uses any more, and that will not last until then.
-  void digest_before_free(Address begin);
+  /// The same for one allocation that no work uses any more, and that will not last until then. Its
+  /// `number` counts the program's allocations, since its address depends on the machine.
+  void digest_before_free(Address begin, uint64_t number);
 
  private:
   struct Running {

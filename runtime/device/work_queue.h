@@ -44,7 +44,7 @@ class WorkQueue final : FunctionThread::Owner {
   /// The same, at the end of the process, where host functions are no longer called.
   void close();
   /// For a program that may free memory which it shares with kernels before it waits for all work.
-  void digest_before_free(Address begin) { runner_.digest_before_free(begin); }
+  void digest_before_free(Address begin, uint64_t number) { runner_.digest_before_free(begin, number); }
   /// Advances kernels by at most kPollCycles, and returns whether the tickets are done.
   bool poll(const Tickets& tickets);
 

@@ -80,19 +80,26 @@ class ChildrenKept {
   ChildrenKept() {
     const struct sigaction by_default{};
     sigaction(SIGCHLD, nullptr, &saved_);
-    if (saved_.sa_handler != SIG_DFL) sigaction(SIGCHLD, &by_default, nullptr);
+    if (interferes()) sigaction(SIGCHLD, &by_default, nullptr);
   }
   ChildrenKept(const ChildrenKept&) = delete;
   ChildrenKept& operator=(const ChildrenKept&) = delete;
   ~ChildrenKept() {
-    if (saved_.sa_handler == SIG_DFL) return;
+    if (!interferes()) return;
     sigaction(SIGCHLD, &saved_, nullptr);
-    // One of its own children may have ended meanwhile.
+    // Its own children may have ended meanwhile.
+    while (wants_no_zombies() && waitpid(-1, nullptr, WNOHANG) > 0) {
+    }
     if (siginfo_t ended{}; waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid != 0)
       kill(getpid(), SIGCHLD);
   }
 
  private:
+  bool wants_no_zombies() const {
+    return saved_.sa_handler == SIG_IGN || (saved_.sa_flags & SA_NOCLDWAIT) != 0;
+  }
+  bool interferes() const { return saved_.sa_handler != SIG_DFL || wants_no_zombies(); }
+
   struct sigaction saved_{};
 };
 

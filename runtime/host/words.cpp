@@ -7,7 +7,7 @@
 
 namespace heddle {
 
-Words split_flags(std::string_view text, std::string_view origin) {
+Words split_words(std::string_view text, std::string_view origin) {
   Words words;
   char quote = 0;
   bool in_word = false;
@@ -22,6 +22,12 @@ Words split_flags(std::string_view text, std::string_view origin) {
   }
   if (quote != 0) throw std::runtime_error(std::string(origin) + " has a quote that is not closed");
   return words;
+}
+
+Words split_flags(std::string_view text, std::string_view origin) {
+  Words flags = split_words(text, origin);
+  std::erase(flags, "");
+  return flags;
 }
 
 std::string shell_line(const Words& words) {

@@ -18,7 +18,7 @@ class Allocation {
   Allocation& operator=(const Allocation&) = delete;
   ~Allocation() {
     if (device_.memory().allocation_at(begin) == nullptr) return;  // cudaDeviceReset frees all
-    if (is_host_visible) device_.queue().digest_before_free(begin);
+    if (is_host_visible) device_.queue().digest_before_free(begin, number_);
     device_.memory().free(begin);
   }
 
@@ -27,7 +27,10 @@ class Allocation {
   const bool is_host_visible;
 
  private:
+  static inline uint64_t count = 0;
+
   runtime::Device& device_;
+  uint64_t number_ = count++;
 };
 
 }  // namespace heddle::opencl

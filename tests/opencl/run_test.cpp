@@ -44,7 +44,7 @@ TEST(OpenClRun, TheDigestSeesSharedMemoryThatTwoQueuesWrote) {
     return run.result["output_digest"];
   };
   EXPECT_NE(digest("1", "gpu.sm_count=1"), digest("2", "gpu.sm_count=1"));
-  EXPECT_EQ(digest("1", "gpu.sm_count=1"), digest("1", "gpu.sm_count=2"));
+  EXPECT_EQ(digest("1", "gpu.sm_count=1"), digest("1", "gpu.sm_count=4"));
 }
 
 TEST(OpenClRun, CoarseningKeepsLocalArgumentsAndWorkGroupFunctionsApart) {

@@ -51,6 +51,10 @@ TEST(FlowGraph, FollowsEveryKindOfJump) {
   EXPECT_TRUE(graph[1].exits && graph[3].traps && graph[4].exits && graph[4].synchronizes);
 }
 
+TEST(FlowGraph, OnlyABlocksBarrierSynchronizes) {
+  EXPECT_FALSE(flow_graph(function_of("bar.warp.sync -1;"))[0].synchronizes) << "other warps may be anywhere";
+}
+
 TEST(Dominators, AgreeWithTheDefinitionOnRandomGraphs) {
   constexpr BlockId kSize = 12;
   std::mt19937 random(1);

@@ -30,7 +30,8 @@ TEST(CcFlags, TakeTheirValuesInEveryWayThatNvccDoes) {
 }
 
 TEST(Words, KeepAnEmptyOneThatIsQuoted) {
-  EXPECT_THAT(words("  a '' b\"\" 'c d'e "), ElementsAre("a", "", "b", "c de"));
+  EXPECT_THAT(split_words("  a '' b\"\" 'c d'e ", "the test"), ElementsAre("a", "", "b", "c de"));
+  EXPECT_THAT(words("-a '' -b"), ElementsAre("-a", "-b")) << "but not among flags";
 }
 
 TEST(CcFlags, ChooseOneTarget) {

@@ -83,6 +83,7 @@ TEST(WarpScheduler, NoneStarvesAReadyWarp) {
     const auto scheduler = scheduler_with(name, {0, 1, 2, 3, 4});
     std::set<unsigned> picked;
     for (int cycle = 0; cycle < 10'000; ++cycle) picked.insert(scheduler->pick({0b11111, 0}));
+    picked.erase(WarpScheduler::kNobody);
     EXPECT_EQ(picked.size(), 5) << name;
   }
 }

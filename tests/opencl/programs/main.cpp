@@ -28,7 +28,10 @@ int run_file(const Arguments& arguments) {
 
 /// Two queues write the argument to shared memory, which is freed before the end.
 int use_two_queues(const Arguments& arguments) {
-  const Session session("kernel void k(global int* p, int value) { *p = value; }");
+  const Session session(R"(
+      kernel void k(global int* p, int value) { *p = value; }
+      kernel void spill(int n) { volatile int own[99]; own[n] = n; })");
+  session.run("spill", {4096}, {64}, 1);  // its local memory moves what is allocated later
   cl_kernel kernel = create(clCreateKernel, session.program, "k");
   auto* const shared = static_cast<int*>(clSVMAlloc(session.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, 8, 0));
   const std::array queues{
