@@ -51,7 +51,10 @@ std::optional<std::string> spell(const toml::node& node) {
   return std::nullopt;
 }
 
-TomlValue convert(const toml::node& node, std::string_view key, const std::string& path) {
+TomlValue convert(const toml::node& node, std::string_view key, const std::string& path, unsigned depth = 0) {
+  if (depth > kMaxTomlDepth)
+    refuse(fmt::format("{}:{}", path, node.source().begin.line),
+           fmt::format("values may be nested at most {} deep", kMaxTomlDepth));
   TomlValue value{.key = std::string(key),
                   .text = spell(node),
                   .file = path,
@@ -60,11 +63,11 @@ TomlValue convert(const toml::node& node, std::string_view key, const std::strin
   if (node.is_string()) value.kind = TomlValue::Kind::kString;
   if (const toml::array* const array = node.as_array()) {
     value.kind = TomlValue::Kind::kArray;
-    for (const toml::node& item : *array) value.items.push_back(convert(item, key, path));
+    for (const toml::node& item : *array) value.items.push_back(convert(item, key, path, depth + 1));
   }
   if (const toml::table* const table = node.as_table()) {
     value.kind = TomlValue::Kind::kTable;
-    for (const auto& [name, item] : *table) value.items.push_back(convert(item, name.str(), path));
+    for (const auto& [name, item] : *table) value.items.push_back(convert(item, name.str(), path, depth + 1));
     sort_by_place(value.items);
   }
   return value;

@@ -11,6 +11,7 @@ namespace heddle::model {
 
 inline constexpr size_t kMaxTomlBytes = 64 << 10;
 inline constexpr size_t kMaxTomlDots = 4096;  ///< each may nest a table, and the parser recurses
+inline constexpr unsigned kMaxTomlDepth = 32;
 
 struct TomlValue {
   enum class Kind : uint8_t { kString, kArray, kTable, kOther };

@@ -182,7 +182,8 @@ TEST_F(ConfigLoader, LimitsHold) {
   EXPECT_THAT(refusal_of_text("a = " + std::string(30'000, '[')), HasSubstr("m.toml:1: "));
   std::string deep_key;
   while (deep_key.size() < 2 * kMaxTomlDots) deep_key += "a.";
-  EXPECT_THAT(refusal_of_text(deep_key + "a = 1"), HasSubstr("m.toml:1: "));
+  EXPECT_THAT(refusal_of_text(deep_key + "a = 1"),
+              HasSubstr("m.toml:1: values may be nested at most 32 deep"));
   EXPECT_THAT(refusal_of_text("[" + deep_key + "a.a]"), HasSubstr("at most 4096 dots"));
 }
 
