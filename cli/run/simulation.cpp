@@ -42,13 +42,13 @@ Command program_command(const CudaProgram& program, const RunRequest& request,
   command.environment["OCL_ICD_FILENAMES"] = "";
   if (!program.is_from_clang()) prepend_to_list(command, "LD_AUDIT", loader_audit_library());
 #ifdef __SANITIZE_ADDRESS__
-  prepend_to_list(command, "ASAN_OPTIONS", "detect_leaks=0");  // the program's own leaks are not our business
+  // The program's own leaks are not our business, and its crash must stay one.
+  prepend_to_list(command, "ASAN_OPTIONS", "detect_leaks=0:handle_segv=0");
   // Our runtime library needs the sanitizer's to be loaded first, even in a program that others have built.
   // That in turn looks for C++'s as it starts.
   Dl_info sanitizer{};
   dladdr(dlsym(RTLD_DEFAULT, "__asan_init"), &sanitizer);
-  if (!program.is_from_clang())
-    prepend_to_list(command, "LD_PRELOAD", fmt::format("{}:libstdc++.so.6", sanitizer.dli_fname));
+  prepend_to_list(command, "LD_PRELOAD", fmt::format("{}:libstdc++.so.6", sanitizer.dli_fname));
 #endif
   return command;
 }

@@ -258,21 +258,34 @@ void DramChannel::end_response(Picoseconds time) {
 }
 
 bool DramChannel::move_data(tlm::tlm_generic_payload& payload) const {
-  auto* const memory = reinterpret_cast<unsigned char*>(chip_.memory.at_physical(payload.get_address()));
-  const unsigned bytes = payload.get_data_length();
-  if (format_.offset(payload.get_address()) + bytes > format_.bytes()) {
+  const uint64_t address = payload.get_address();
+  uint64_t first = address, end = address + payload.get_data_length();
+  if (format_.offset(address) + payload.get_data_length() > format_.bytes()) {
     payload.set_response_status(tlm::TLM_BURST_ERROR_RESPONSE);
     return false;
   }
   payload.set_response_status(tlm::TLM_OK_RESPONSE);
   // A line of a freed allocation may still be written back; its contents no longer matter.
-  if (memory == nullptr || payload.get_command() == tlm::TLM_IGNORE_COMMAND) return true;
+  const Allocation* const allocation = chip_.memory.find_physical(address);
+  if (allocation == nullptr || payload.get_command() == tlm::TLM_IGNORE_COMMAND) return true;
+  // What shares a line with memory that the host has lent is not ours to touch.
+  if (allocation->kind == Allocation::Kind::kHostVisible) {
+    first = std::max(first, allocation->physical);
+    end = std::min(end, allocation->physical + allocation->bytes);
+    if (first >= end) return true;
+  }
 
-  unsigned char* const to = payload.is_write() ? memory : payload.get_data_ptr();
-  const unsigned char* const from = payload.is_write() ? payload.get_data_ptr() : memory;
+  auto* const memory =
+      reinterpret_cast<unsigned char*>(AddressSpace::at(allocation->begin + (first - allocation->physical)));
+  unsigned char* const data = payload.get_data_ptr() + (first - address);
+  unsigned char* const to = payload.is_write() ? memory : data;
+  const unsigned char* const from = payload.is_write() ? data : memory;
   const unsigned char* const enables = payload.get_byte_enable_ptr();
-  if (enables == nullptr) std::copy_n(from, bytes, to);
-  for (unsigned i = 0, enable = 0; enables != nullptr && i < bytes; ++i) {
+  if (enables == nullptr) {
+    std::copy_n(from, end - first, to);
+    return true;
+  }
+  for (uint64_t i = 0, enable = (first - address) % payload.get_byte_enable_length(); i < end - first; ++i) {
     if (enables[enable] == TLM_BYTE_ENABLED) to[i] = from[i];
     if (++enable == payload.get_byte_enable_length()) enable = 0;
   }

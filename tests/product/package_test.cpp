@@ -53,7 +53,9 @@ TEST_F(Product, TheExamplePlatformBuildsAgainstAMovedInstallation) {
         "-DCMAKE_PREFIX_PATH=" + path("moved"), std::string("-DCMAKE_CXX_FLAGS=") + HEDDLE_SANITIZERS});
   must({HEDDLE_CMAKE, "--build", path("build")});
   must({path("moved/bin/heddle"), "cc", "-ptx", path("example/scale.cu"), "-o", path("scale.ptx")});
-  EXPECT_THAT(must({path("build/platform"), path("scale.ptx")}), HasSubstr("PASS"));
+  // The leak checker crashes on the stacks of SystemC threads.
+  EXPECT_THAT(must({"env", "ASAN_OPTIONS=detect_leaks=0", path("build/platform"), path("scale.ptx")}),
+              HasSubstr("PASS"));
 }
 
 TEST_F(Product, TheShellCompletesCommandsOptionsAndNames) {

@@ -116,7 +116,4 @@ class StandIn {
 }  // namespace
 }  // namespace heddle
 
-int main(int, char** argv) {
-  signal(SIGSEGV, SIG_DFL);  // ASan would turn a crash into an exit
-  return heddle::StandIn(argv + 1).perform();
-}
+int main(int, char** argv) { return heddle::StandIn(argv + 1).perform(); }
