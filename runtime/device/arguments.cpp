@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <set>
 
 #include "model/system/arithmetic.h"
@@ -13,11 +14,13 @@ namespace {
 using model::Address;
 
 /// Any of them may be a pointer.
-std::vector<Address> words_of(std::span<const std::byte> arguments) {
-  std::vector<Address> words(arguments.size() / sizeof(Address));
-  std::ranges::copy(arguments.first(words.size() * sizeof(Address)),
-                    reinterpret_cast<std::byte*>(words.data()));
-  return words;
+auto words_of(std::span<const std::byte> arguments) {
+  return std::views::iota(size_t{0}, arguments.size() / sizeof(Address)) |
+         std::views::transform([arguments](size_t index) {
+           Address word = 0;
+           std::memcpy(&word, &arguments[index * sizeof word], sizeof word);
+           return word;
+         });
 }
 
 }  // namespace

@@ -102,6 +102,12 @@ TEST(Occupancy, NamesItsLimiter) {
   EXPECT_EQ(register_budget(Config{}, 1024), 32);
 }
 
+LaneWindow window_of(const ptx::Row& offsets, ptx::LaneMask lanes, unsigned access_bytes) {
+  LaneWindow window;
+  compute_offsets(offsets.lanes.data(), 0, lanes, access_bytes, window);
+  return window;
+}
+
 TEST(BankArbiter, ServesAnAtomicsLanesOneByOne) {
   std::mt19937 random(2);
   for (int trial = 0; trial < 2000; ++trial) {
@@ -110,8 +116,7 @@ TEST(BankArbiter, ServesAnAtomicsLanesOneByOne) {
     const ptx::LaneMask lanes = random() | 1U << random() % 32;
     ptx::Row offsets;
     for (uint32_t& offset : offsets.lanes) offset = 4 * (random() % range);
-    LaneWindow window;
-    compute_offsets(offsets.lanes.data(), 0, lanes, 4, window);
+    const LaneWindow window = window_of(offsets, lanes, 4);
     const BankArbiter arbiter(banks);
     unsigned passes = 0;
     for (ptx::LaneMask left = lanes; left != 0; ++passes)
@@ -132,8 +137,7 @@ TEST(GatherWords, LoadsEachActiveLanesWordOnEveryVectorTarget) {
       const ptx::LaneMask lanes = (trial % 2 == 0 ? ~0U : random()) | 1U << random() % 32;
       ptx::Row offsets;
       for (uint32_t& offset : offsets.lanes) offset = 4 * (first + random() % range);
-      LaneWindow window;
-      compute_offsets(offsets.lanes.data(), 0, lanes, 4, window);
+      const LaneWindow window = window_of(offsets, lanes, 4);
       std::vector<uint32_t> memory(window.highest / 4 + 1);  // no larger, so that ASan sees a stray load
       std::iota(memory.begin(), memory.end(), 1000);
       ptx::Row row{};
@@ -159,8 +163,7 @@ TEST(BankArbiter, NeedsAsManyPassesAsTheFullestBankHasWords) {
     }
     size_t expected = 0;
     for (const auto& [bank, words] : words_in_bank) expected = std::max(expected, words.size());
-    LaneWindow window;
-    compute_offsets(offsets.lanes.data(), 0, lanes, bytes, window);
+    const LaneWindow window = window_of(offsets, lanes, bytes);
     ASSERT_EQ(BankArbiter(32).cost({window, lanes, bytes, false}).passes, expected) << "trial " << trial;
   }
 }
